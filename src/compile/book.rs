@@ -188,20 +188,29 @@ impl RuleBook {
         self.hooks.get(name).map(|&rule| self.latest(rule))
     }
 
-    /// Whether play can come to each rule, starting from the hooks and the invariants.
+    /// Whether anything can come to each rule, starting from the hooks and the invariants.
     pub fn in_use(&self) -> Vec<bool> {
-        let mut used = vec![false; self.rules.len()];
-        let hooks = self.hooks.values().map(|&rule| self.latest(rule));
+        self.reached_from(self.hooks.values().chain(&self.invariants))
+    }
+
+    /// Whether each rule bears on play, as against only drawing, evaluating or checking it.
+    pub fn in_play(&self) -> Vec<bool> {
+        let is_played = |(name, _): &(&String, _)| *name != "picture" && *name != "evaluation";
+        self.reached_from(self.hooks.iter().filter(is_played).map(|(_, rule)| rule))
+    }
+
+    /// The sizes and first values count as well, since no game begins without them.
+    fn reached_from<'r>(&self, roots: impl Iterator<Item = &'r RuleId>) -> Vec<bool> {
+        let mut reached = vec![false; self.rules.len()];
         let sizes = self.groups.iter().map(|group| group.count);
         let alone = sizes.chain(self.stores.iter().map(|store| store.initial)).chain([self.seats]);
-        let mut waiting: Vec<_> =
-            hooks.chain(self.invariants.clone()).chain(alone.flatten()).collect();
+        let mut waiting: Vec<_> = roots.map(|&it| self.latest(it)).chain(alone.flatten()).collect();
         while let Some(rule) = waiting.pop() {
-            if !std::mem::replace(&mut used[rule], true) {
+            if !std::mem::replace(&mut reached[rule], true) {
                 waiting.extend(&self.rules[rule].body.calls);
             }
         }
-        used
+        reached
     }
 
     /// "per pankhurst 180", "editorial", both, or nothing.

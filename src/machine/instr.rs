@@ -20,7 +20,6 @@ pub enum Instr {
     Multiply { to: Slot, a: Slot, b: Slot },
     Divide { to: Slot, a: Slot, b: Slot },
     Modulo { to: Slot, a: Slot, b: Slot },
-
     /// `a`, or `b` if that is nothing.
     Otherwise { to: Slot, a: Slot, b: Slot },
 
@@ -53,7 +52,6 @@ pub enum Instr {
     Lift { to: Slot, base: Slot, index: Slot },
     /// Reads entry `index`, from 0, of a table among the constant lists.
     Lookup { to: Slot, index: Slot, table: u32 },
-
 
     Length { to: Slot, list: Slot },
     Item { to: Slot, list: Slot, place: Slot },
@@ -88,8 +86,10 @@ pub enum Instr {
     /// `Holding` and `Next` without a list: a bit for each place, and a loop that takes the lowest.
     Occupied { to: Slot, base: Slot, shuffle: Slot },
     NextSite { to: Slot, index: Slot, track: Track, then: Target },
-
-    OfferNextSite { values: [Slot; 2], count: u8, to: Slot, index: Slot, track: Track, then: Target },
+    /// An `Offer`, and the `NextSite` after it.
+    OfferNextSite {
+        values: [Slot; 2], count: u8, to: Slot, index: Slot, track: Track, then: Target,
+    },
 
     /// Folds a value, a run of cells or the whole position into the key that `Seen` looks for.
     Mix { value: Slot, depth: u8 },
@@ -137,135 +137,4 @@ pub enum Instr {
     Note(u32),
     /// Until the next note, a fault only leads to the target.
     Attempt(Target),
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Role {
-    Read,
-    Written,
-    /// Read, then written.
-    Changed,
-}
-
-impl Instr {
-    /// Visits each operand, reads first. The `base` of a cell is no operand.
-    pub fn operands(&mut self, mut visit: impl FnMut(&mut Slot, Role)) {
-        use Instr::*;
-        let mut reads =
-            |slots: &mut [&mut Slot]| slots.iter_mut().for_each(|it| visit(it, Role::Read));
-        match self {
-            Copy { from: a, .. } | Push(a) | Rank(a) | Winners(a) | Answer(a) => reads(&mut [a]),
-            Load { index: a, .. } | Lookup { index: a, .. } | Lift { index: a, .. } => {
-                reads(&mut [a])
-            }
-            Length { list: a, .. } | Next { list: a, .. } | OfferAll { list: a } => reads(&mut [a]),
-            Count { last: a, .. } | Collect { height: a, .. } | Mix { value: a, .. } => {
-                reads(&mut [a])
-            }
-            KeepBest { first: a, .. } | RankByColumn { first: a, .. } | Throw { lots: a, .. } => {
-                reads(&mut [a])
-            }
-            Add { a, b, .. } | Subtract { a, b, .. } | Multiply { a, b, .. } => reads(&mut [a, b]),
-            Divide { a, b, .. } | Modulo { a, b, .. } | List { a, b, .. } => reads(&mut [a, b]),
-            IfEqual { a, b, .. } | IfUnequal { a, b, .. } => reads(&mut [a, b]),
-            // Here the base may be a register, with an index of 0.
-            IfWithin { base, index, .. } => reads(&mut [base, index]),
-            AlongTrack { site, steps, beyond, .. } => reads(&mut [site, steps, beyond]),
-            AroundTrack { site, steps, .. } | ScatterTrack { site, count: steps, .. } => {
-                reads(&mut [site, steps])
-            }
-            SowTrack { site, .. } => reads(&mut [site]),
-            MoveCounters { from, onto, count, .. } => reads(&mut [from, onto, count]),
-            OfferNextSite { values: [a, b], .. } => reads(&mut [a, b]),
-            TotalRun { .. } | Occupied { .. } | NextSite { .. } => {}
-            IfLess { a, b, .. } | IfAtMost { a, b, .. } => reads(&mut [a, b]),
-            Store { index, from: count, .. }
-            | SetCounters { index, count, .. }
-            | AddCounters { index, count, .. }
-            | TakeCounters { index, count, .. } => reads(&mut [index, count]),
-            IfIn { item, list, .. } | Item { list, place: item, .. } | Place { list, item, .. } => {
-                reads(&mut [list, item]);
-            }
-            Total { counters, list, .. }
-            | Holding { counters, list, .. }
-            | OfferHolding { counters, list } => reads(&mut [counters, list]),
-            Along { list, item, steps, beyond, .. } => reads(&mut [list, item, steps, beyond]),
-            LoadIfWithin { index, .. } => reads(&mut [index]),
-            Otherwise { a, b, .. } => reads(&mut [a, b]),
-            Around { list, item, steps, .. } => {
-                reads(&mut [list, item, steps]);
-            }
-            Scatter { counters, list, site, count, .. } => {
-                reads(&mut [counters, list, site, count])
-            }
-            Offer { values, count } | ListOf { values, count, .. } => {
-                values.iter_mut().take(usize::from(*count)).for_each(|value| reads(&mut [value]));
-            }
-            Label(_) | Jump(_) | Loop(_) | Height { .. } | MixCells { .. } | MixPosition => {}
-            Seen { .. } | Forget | Suppose | Restore { .. } | Call { .. } | Return => {}
-            Offered { .. } | NextOffer { .. } | Column { .. } | Choose { .. } | Fail(_) => {}
-            EndTurn | Begin | End(_) | Note(_) | Attempt(_) => {}
-        }
-        if let Next { index, .. }
-        | OfferNextSite { index, .. }
-        | NextSite { index, .. }
-        | Count { index, .. }
-        | NextOffer { index, .. } = self
-        {
-            visit(index, Role::Changed);
-        }
-        if let Some(to) = self.result_mut() {
-            visit(to, Role::Written);
-        }
-    }
-
-    pub fn result_mut(&mut self) -> Option<&mut Slot> {
-        use Instr::*;
-        match self {
-            Copy { to, .. } | Add { to, .. } | Subtract { to, .. } | Multiply { to, .. } => {
-                Some(to)
-            }
-            Divide { to, .. } | Modulo { to, .. } | Next { to, .. } | Load { to, .. } => Some(to),
-            Lookup { to, .. } | Length { to, .. } | Item { to, .. } | Place { to, .. } => Some(to),
-            Around { to, .. } | Along { to, .. } | List { to, .. } | Height { to } => Some(to),
-            Collect { to, .. } | Total { to, .. } | Holding { to, .. } | Seen { to } => Some(to),
-            Otherwise { to, .. } | LoadIfWithin { to, .. } | ListOf { to, .. } => Some(to),
-            AlongTrack { to, .. } | AroundTrack { to, .. } => Some(to),
-            Occupied { to, .. } | OfferNextSite { to, .. } | NextSite { to, .. } => Some(to),
-            ScatterTrack { to, .. } | SowTrack { to, .. } => Some(to),
-            Scatter { to, .. } | Offered { to } | Column { to, .. } => Some(to),
-            Choose { to, .. } | Throw { to, .. } | Lift { to, .. } | TotalRun { to, .. } => {
-                Some(to)
-            }
-            _ => None,
-        }
-    }
-
-    pub fn result(mut self) -> Option<Slot> {
-        self.result_mut().copied()
-    }
-
-    pub fn target_mut(&mut self) -> Option<&mut Target> {
-        use Instr::*;
-        match self {
-            Jump(then) | Loop(then) | Attempt(then) | Choose { otherwise: then, .. } => Some(then),
-            IfEqual { then, .. } | IfUnequal { then, .. } | IfLess { then, .. } => Some(then),
-            IfWithin { then, .. } | NextSite { then, .. } | OfferNextSite { then, .. } => {
-                Some(then)
-            }
-            IfAtMost { then, .. } | LoadIfWithin { then, .. } | IfIn { then, .. } => Some(then),
-            Next { then, .. } | Count { then, .. } | NextOffer { then, .. } => Some(then),
-            _ => None,
-        }
-    }
-
-    pub fn target(mut self) -> Option<Target> {
-        self.target_mut().copied()
-    }
-
-    /// Whether the instruction after this one can follow it.
-    pub fn falls_through(self) -> bool {
-        use Instr::*;
-        !matches!(self, Jump(_) | Loop(_) | Return | Fail(_) | EndTurn | Begin | End(_) | Answer(_))
-    }
 }

@@ -2,8 +2,7 @@
 
 use super::{Cause, FUEL, Lists, lists::LONGEST, lots::dice};
 
-/// Those with a depth compare items
-/// that have that many levels of list.
+/// Those with a depth compare items that have that many levels of list.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum ListOp {
     Join,

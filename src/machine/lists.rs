@@ -124,7 +124,7 @@ impl Lists {
         Ok(self.finish(length))
     }
 
-    /// Makes a list during play. One that could be a track, such as the holes still open, gets a finder.
+    /// Makes a list during play, with a finder if it could be a track, such as the open holes.
     pub fn make_track(&mut self, items: &[i32]) -> Result<i32, Cause> {
         let list = self.make(items)?;
         if (8..64).contains(&items.len()) {

@@ -6,6 +6,7 @@
 
 mod board;
 mod bulk;
+mod execute;
 mod fault;
 mod history;
 mod instr;
@@ -16,6 +17,8 @@ mod lists;
 mod lots;
 mod memory;
 mod offers;
+mod operands;
+mod playout;
 mod position;
 mod program;
 mod random;
@@ -28,16 +31,18 @@ mod types;
 
 pub use board::{Board, Group, Kind, Site, Store};
 pub use fault::{Cause, Fault};
-pub use instr::{Instr, Role, Slot, Target};
+pub use instr::{Instr, Slot, Target};
 pub use list_ops::ListOp;
 pub use lists::Lists;
 pub use memory::*;
+pub use operands::{Cells, Role};
+pub use playout::Playout;
 pub use position::Position;
 pub use program::*;
 pub use random::Random;
 pub use run::{arithmetic, run_alone};
 pub use state::State;
-pub use stepping::{Machine, Phase, Playout};
+pub use stepping::{Machine, Phase};
 pub use trace::{Event, Trace};
 pub use track::Track;
 pub use types::{Datum, Type};

@@ -3,11 +3,16 @@
 use std::hash::{Hash, Hasher};
 
 use super::{
-    FIRST_CELL, Machine, Program, Waits, cell,
+    Cause, FIRST_CELL, Fault, Machine, Program, Waits, cell,
     history::{self, mix},
     run::Stop,
     slot_of,
 };
+
+/// Lists are cleared away at a pause once they take up this many words.
+const LITTER: usize = 1 << 14;
+/// The most words that the lists of one state may come to.
+pub(super) const LARGEST_STATE: i64 = 1 << 20;
 
 /// The point reached, the position, the live registers and the moves on offer. Equal moments of
 /// one program give equal words.
@@ -136,5 +141,40 @@ impl Machine {
             }
             _ => drop(memory.offers.add(words.as_slice())),
         }
+    }
+
+    /// Checks that the state can be saved, and clears away lists that nothing refers to.
+    pub(super) fn tidy(&mut self, address: usize) -> Result<(), Fault> {
+        if self.weight_of_lists() > LARGEST_STATE {
+            self.stop = Stop::Answered(0);
+            return Err(self.fault_at(address, Cause::OutOfMemory));
+        }
+        if self.memory.lists.litter() > LITTER {
+            let mut spare = std::mem::take(&mut self.spare);
+            self.save(&mut spare);
+            self.load(&spare);
+            self.spare = spare;
+        }
+        Ok(())
+    }
+
+    /// Lists can share their items, so a small arena may stand for a vast state.
+    fn weight_of_lists(&self) -> i64 {
+        let (board, memory) = (&self.program.board, &self.memory);
+        let cells = board.list_cells.iter();
+        let cells = cells.map(|&(cell, store)| (slot_of(cell), board.stores[store].ty.depth()));
+        let live = self.pause().into_iter().flat_map(|pause| pause.live.iter().copied());
+        let held = cells.chain(live).map(|(slot, depth)| (memory.slots[slot], depth));
+        let choice = self.pause().and_then(|pause| match &pause.waits {
+            Waits::Choice(choice) if choice.has_lists => Some(choice),
+            _ => None,
+        });
+        let offered = choice.into_iter().flat_map(|choice| {
+            let rows = memory.offers.words().chunks(choice.width);
+            rows.flat_map(|row| row.iter().copied().zip(choice.kind(row).0.depths.iter().copied()))
+        });
+        let weigh =
+            |sum, (value, depth)| sum + memory.lists.weight(value, depth, LARGEST_STATE - sum);
+        held.chain(offered).fold(0, weigh)
     }
 }

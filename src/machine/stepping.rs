@@ -1,20 +1,13 @@
-//! Playing a program: what is on offer, taking a step, and random playouts.
+//! Playing a program: what is on offer, taking a step, and the result.
 
 use std::sync::Arc;
 
 use super::{
-    Cause, Datum, Ending, FIRST_CONSTANT, FUEL, Fault, Instr, Lists, Memory, Pause, Position,
-    Program, Random, State, Template, Trace, Waits, cell, history,
+    Cause, Datum, Ending, FIRST_CONSTANT, FUEL, Fault, Instr, Memory, Pause, Position, Program,
+    State, Template, Trace, Waits, cell, history,
     run::{Driver, Stop, Waiting, fallen, run},
-    slot_of,
+    state::LARGEST_STATE,
 };
-
-/// Lists are cleared away at a pause once they take up this many words.
-const LITTER: usize = 1 << 14;
-/// The most words that the lists of one state may come to.
-const LARGEST_STATE: i64 = 1 << 20;
-/// A playout leaves the loop this often, for that clearing.
-const STRETCH: u64 = 256;
 
 /// What a game is waiting for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -35,55 +28,7 @@ pub struct Machine {
     pub(super) program: Arc<Program>,
     pub(super) memory: Memory,
     pub(super) stop: Stop,
-    spare: State,
-}
-
-/// What a random playout did.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Playout {
-    pub decisions: u64,
-    pub throws: u64,
-    /// The moves that there were to choose from, added up over the decisions.
-    pub choices: u64,
-}
-
-struct AtRandom {
-    random: Random,
-    steps_left: u64,
-    done: Playout,
-}
-
-impl Driver for AtRandom {
-    #[inline(always)]
-    fn choose(&mut self, count: usize) -> Option<usize> {
-        self.steps_left = self.steps_left.checked_sub(1)?;
-        self.done.decisions += 1;
-        self.done.choices += count as u64;
-        Some(self.random.below(count))
-    }
-
-    #[inline(always)]
-    fn throw(&mut self, pause: &Pause, lists: &Lists, lots: i32) -> Option<usize> {
-        self.steps_left = self.steps_left.checked_sub(1)?;
-        self.done.throws += 1;
-        Some(draw(pause, lists, lots, &mut self.random))
-    }
-}
-
-#[inline(always)]
-fn draw(pause: &Pause, lists: &Lists, lots: i32, random: &mut Random) -> usize {
-    if let Waits::Throw { urn, .. } = &pause.waits
-        && !urn.is_empty()
-    {
-        return urn[random.below(urn.len())].into();
-    }
-    let weights = || lists.items(lots).iter().map(|&entry| lists.word(entry + 2) as usize);
-    let (ticket, mut passed) = (random.below(weights().sum()), 0);
-    let reaches = |weight| {
-        passed += weight;
-        ticket < passed
-    };
-    weights().position(reaches).unwrap_or(0)
+    pub(super) spare: State,
 }
 
 impl Machine {
@@ -159,7 +104,7 @@ impl Machine {
         if let Stop::Paused { count, .. } = self.stop { count } else { 0 }
     }
 
-    fn lots(&self) -> Option<i32> {
+    pub(super) fn lots(&self) -> Option<i32> {
         match self.program.code[self.pause()?.address] {
             Instr::Throw { lots, .. } => Some(self.memory.slots[lots]),
             _ => None,
@@ -198,7 +143,7 @@ impl Machine {
     }
 
     #[inline]
-    fn resume(&mut self, step: usize, driver: &mut impl Driver) -> Result<(), Fault> {
+    pub(super) fn resume(&mut self, step: usize, driver: &mut impl Driver) -> Result<(), Fault> {
         let Stop::Paused { pause, .. } = self.stop else { return Ok(()) };
         let (pause, memory) = (&self.program.pauses[pause], &mut self.memory);
         match (self.program.code[pause.address], &pause.waits) {
@@ -224,71 +169,8 @@ impl Machine {
         if self.memory.lists.litter() > 0 { self.tidy(address) } else { Ok(()) }
     }
 
-    /// Checks that the state can be saved, and clears away lists that nothing refers to.
-    fn tidy(&mut self, address: usize) -> Result<(), Fault> {
-        if self.weight_of_lists() > LARGEST_STATE {
-            self.stop = Stop::Answered(0);
-            return Err(self.fault_at(address, Cause::OutOfMemory));
-        }
-        if self.memory.lists.litter() > LITTER {
-            let mut spare = std::mem::take(&mut self.spare);
-            self.save(&mut spare);
-            self.load(&spare);
-            self.spare = spare;
-        }
-        Ok(())
-    }
-
-    /// Lists can share their items, so a small arena may stand for a vast state.
-    fn weight_of_lists(&self) -> i64 {
-        let (board, memory) = (&self.program.board, &self.memory);
-        let cells = board.list_cells.iter();
-        let cells = cells.map(|&(cell, store)| (slot_of(cell), board.stores[store].ty.depth()));
-        let live = self.pause().into_iter().flat_map(|pause| pause.live.iter().copied());
-        let held = cells.chain(live).map(|(slot, depth)| (memory.slots[slot], depth));
-        let choice = self.pause().and_then(|pause| match &pause.waits {
-            Waits::Choice(choice) if choice.has_lists => Some(choice),
-            _ => None,
-        });
-        let offered = choice.into_iter().flat_map(|choice| {
-            let rows = memory.offers.words().chunks(choice.width);
-            rows.flat_map(|row| row.iter().copied().zip(choice.kind(row).0.depths.iter().copied()))
-        });
-        let weigh =
-            |sum, (value, depth)| sum + memory.lists.weight(value, depth, LARGEST_STATE - sum);
-        held.chain(offered).fold(0, weigh)
-    }
-
-    fn fault_at(&self, address: usize, cause: Cause) -> Fault {
+    pub(super) fn fault_at(&self, address: usize, cause: Cause) -> Fault {
         Fault { cause, origins: vec![self.program.code_origins[address]] }
-    }
-
-    /// A step picked as a playout would: any move alike, a throw by its odds.
-    #[inline]
-    pub fn random_step(&self, random: &mut Random) -> usize {
-        match (self.pause(), self.lots()) {
-            (Some(pause), Some(lots)) => draw(pause, &self.memory.lists, lots, random),
-            _ => random.below(self.count()),
-        }
-    }
-
-    /// Plays at random until the game is over or `most_steps` have been taken. It plays the same
-    /// game as taking [`Machine::random_step`] over and over.
-    pub fn playout(&mut self, random: &mut Random, most_steps: u64) -> Result<Playout, Fault> {
-        let mut driver =
-            AtRandom { random: random.clone(), steps_left: 0, done: Playout::default() };
-        while let Some(pause) = self.pause() {
-            driver.steps_left =
-                STRETCH.min(most_steps - driver.done.decisions - driver.done.throws);
-            let step = match self.lots() {
-                Some(lots) => driver.throw(pause, &self.memory.lists, lots),
-                None => driver.choose(self.count()),
-            };
-            let Some(step) = step else { break };
-            self.resume(step, &mut driver)?;
-        }
-        *random = driver.random;
-        Ok(driver.done)
     }
 
     pub fn cells(&self) -> &[i32] {

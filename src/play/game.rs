@@ -171,6 +171,22 @@ impl Game {
         program.map(Arc::new).map_err(|problems| book.problems(problems).into())
     }
 
+    /// The position after the set-up: as the first turn begins, or at the set-up's first pause.
+    pub(crate) fn first_position(&self) -> Result<Position, Error> {
+        let mut machine = Machine::new(self.traced().clone());
+        machine.trace().listening = true;
+        let started = machine.start();
+        let events = machine.trace().take_events();
+        let first = events
+            .into_iter()
+            .find(|event| self.traced().notes[event.note].kind == NoteKind::TurnBegins);
+        match (first.and_then(|event| event.position), started) {
+            (Some(position), _) => Ok(position),
+            (None, Ok(())) => Ok(machine.position()),
+            (None, Err(fault)) => Err(self.fault(self.traced(), &fault)),
+        }
+    }
+
     /// What the game's `picture` draws for a position. The events refer to the program given.
     pub(crate) fn picture(&self, position: &Position) -> Result<(Arc<Program>, Vec<Event>), Error> {
         let program =

@@ -7,6 +7,7 @@ mod game;
 mod moments;
 mod playing;
 mod reasons;
+mod refusing;
 mod telling;
 #[cfg(test)]
 mod tests;

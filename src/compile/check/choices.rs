@@ -6,7 +6,7 @@ use crate::{
     machine::Type,
     syntax::{
         Problem, Span,
-        tree::{self, Expr, Preference},
+        tree::{self, Expr, Preference, TextPart},
     },
 };
 
@@ -137,7 +137,10 @@ impl Checker<'_> {
             self.report(problem.help("say what a player types, as in `label \"{from}/{to}\"`"));
             return (label, needs);
         };
-        let has_space = |part: &tree::TextPart| matches!(part, tree::TextPart::Words(words) if words.contains([' ', ',', ';']));
+        let has_space = |part: &TextPart| match part {
+            TextPart::Words(words) => words.contains([' ', ',', ';']),
+            TextPart::Value(..) => false,
+        };
         if text.parts.is_empty() || text.parts.iter().any(has_space) {
             let problem = Problem::new(
                 text.span,

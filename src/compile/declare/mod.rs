@@ -12,19 +12,18 @@ use crate::{
     machine::{Kind, RuleId, Type},
     syntax::{
         Problem, Span,
-        tree::{self, Declaration, Declared, ExampleLine, Expr, Form, Name, Node, OptionValues},
+        tree::{self, Declaration, Declared, ExampleLine, Expr, Form, Name, Node},
     },
 };
 
+mod alternatives;
+mod equipment;
 mod imports;
 mod replacing;
 
 /// The one kind that no file declares: how `place` draws a site.
 pub const SHAPE: usize = 0;
 const SHAPES: [&str; 4] = ["hole", "store", "square", "point"];
-const MOST_PLAYERS: usize = 30;
-const MOST_OPTIONS: usize = 200;
-
 /// A definition as it was written, for the checker, and the type that it must have.
 pub struct Written {
     pub rule: tree::Rule,
@@ -156,8 +155,9 @@ impl Declarer<'_> {
         if declaration.replace && !replaceable {
             let span = Span { end: declaration.span.start + "replace".len(), ..declaration.span };
             self.problems.push(Problem::new(span, "this cannot be replaced").help(
-                "`replace` goes before `rule`, `let`, `turn`, `setup`, `score`, `evaluation`, `picture`, \
-                 `board`, `players`, `site` or `sites`; to change an option, write `default NAME = VALUE`",
+                "`replace` goes before `rule`, `let`, `turn`, `setup`, `score`, `evaluation`, \
+                 `picture`, `board`, `players`, `site` or `sites`; to change an option, write \
+                 `default NAME = VALUE`",
             ));
         }
         match &declaration.kind {
@@ -178,41 +178,9 @@ impl Declarer<'_> {
             Declared::Kind { name, values } => drop(self.kind(name, values, export)),
             Declared::Sites(sites) => self.sites(declaration, sites),
             Declared::Counters { name, each_player, shown } => {
-                let (name, shown, each_player) = (name.clone(), shown.clone(), *each_player);
-                self.store(
-                    StoreDeclared {
-                        name,
-                        sentence,
-                        initial: None,
-                        shown,
-                        each_player,
-                        each_site: true,
-                    },
-                    export,
-                );
+                self.counters(declaration, name, *each_player, shown.clone())
             }
-            Declared::Variable(tree::Variable {
-                name,
-                annotation,
-                initial,
-                each_player,
-                each_site,
-            }) => {
-                let rule = self.alone(name, initial, None);
-                self.written[rule].rule.result = annotation.clone();
-                let (name, each_player, each_site) = (name.clone(), *each_player, *each_site);
-                self.store(
-                    StoreDeclared {
-                        name,
-                        sentence,
-                        initial: Some(rule),
-                        shown: None,
-                        each_player,
-                        each_site,
-                    },
-                    export,
-                );
-            }
+            Declared::Variable(variable) => self.variable(declaration, variable),
             Declared::Rule(rule) => self.rule(declaration, rule, module),
             Declared::Invariant { condition, text } => self.invariant(declaration, condition, text),
             Declared::Example(example) if is_root => self.example(declaration, example),
@@ -226,121 +194,6 @@ impl Declarer<'_> {
             }
             _ => {}
         }
-    }
-
-    fn sites(&mut self, declaration: &Declaration, sites: &tree::Sites) {
-        let (name, groups) = (&sites.name, self.book.groups.len());
-        let count = sites.count.as_ref().map(|count| self.alone(name, count, Some(Type::Number)));
-        let declared =
-            SitesDeclared { written: sites.clone(), sentence: declaration.sentence.clone(), count };
-        if !declaration.replace {
-            self.name(Space::Value, name, Meaning::Sites(groups), declaration.export);
-            return self.book.groups.push(declared);
-        }
-        let Some(Meaning::Sites(group)) = self.scope.meaning(Space::Value, &name.text) else {
-            let problem = Problem::new(
-                name.span,
-                format!("there are no sites called `{}` to replace", name.text),
-            );
-            let known = self.book.groups.iter().map(|group| group.written.name.text.as_str());
-            return self.problems.push(problem.suggest(&name.text, known));
-        };
-        let old = &self.book.groups[group].written;
-        if (old.each_player, old.count.is_some()) != (sites.each_player, sites.count.is_some()) {
-            let problem = Problem::new(
-                name.span,
-                "a replacement can change only how many sites there are, and their words",
-            );
-            self.problems.push(problem.also(old.name.span, "what is being replaced"));
-        }
-        self.book.groups[group] = declared;
-    }
-
-    fn store(&mut self, store: StoreDeclared, export: bool) {
-        let space = if store.each_site { Space::Callable } else { Space::Value };
-        self.name(space, &store.name, Meaning::Store(self.book.stores.len()), export);
-        self.book.stores.push(store);
-    }
-
-    fn kind(&mut self, name: &Name, values: &[tree::Alternative], export: bool) -> usize {
-        let mut seen = HashMap::new();
-        for value in values {
-            if let Some(earlier) = seen.insert(&value.name.text, value.name.span) {
-                self.twice(&value.name, earlier);
-            }
-        }
-        let values = values.iter().map(|value| value.name.text.clone()).collect();
-        self.name(Space::Type, name, Meaning::Kind(self.book.kinds.len()), export);
-        self.book.kinds.push(Kind { name: name.text.clone(), values });
-        self.book.kinds.len() - 1
-    }
-
-    fn option(
-        &mut self,
-        declaration: &Declaration,
-        name: &Name,
-        basis: &tree::Basis,
-        values: &OptionValues,
-    ) {
-        if self.book.options.len() == MOST_OPTIONS {
-            let message = format!("a game has at most {MOST_OPTIONS} options");
-            self.problems.push(Problem::new(name.span, message));
-        }
-        // `--set` knows options by name alone, so not even another file may use this one.
-        if let Some(earlier) = self.book.options.iter().find(|option| option.name.text == name.text)
-        {
-            let span = earlier.name.span;
-            return self.twice(name, span);
-        }
-        let (values, default) = match *values {
-            OptionValues::Named(ref alternatives) => {
-                let kind = self.kind(name, alternatives, declaration.export);
-                (Values::Named { kind, alternatives: alternatives.clone() }, 0)
-            }
-            OptionValues::Number { default, least, most } => {
-                (Values::Number { least, most }, default)
-            }
-        };
-        let option = GameOption {
-            name: name.clone(),
-            about: self.about(declaration, basis),
-            values,
-            default,
-        };
-        if let Err(problem) = option.value(&option.written(default)) {
-            self.problems.push(Problem { span: Some(name.span), ..*problem });
-        }
-        self.name(Space::Value, name, Meaning::Option(self.book.options.len()), declaration.export);
-        self.book.options.push(option);
-    }
-
-    fn default(&mut self, name: &Name, value: &Name) {
-        if self.scope.meaning(Space::Value, &name.text) != Some(Meaning::Broken) {
-            match self.book.setting_at(name, value) {
-                Ok((option, value)) => self.book.options[option].default = value,
-                Err(problem) => self.problems.push(*problem),
-            }
-        }
-    }
-
-    fn players(&mut self, declaration: &Declaration, names: &[Name], seats: Option<&Expr>) {
-        if let Some(earlier) = self.book.players.first().filter(|_| !declaration.replace) {
-            let problem = Problem::new(declaration.span, "the players have been named already");
-            let problem = problem.also(earlier.span, "here");
-            self.problems.push(problem.help("to name others, write `replace players …`"));
-        }
-        if let Some(name) = names.get(MOST_PLAYERS) {
-            self.problems.push(Problem::new(
-                name.span,
-                format!("a game has at most {MOST_PLAYERS} players"),
-            ));
-        }
-        for (index, name) in names.iter().enumerate() {
-            self.name(Space::Value, name, Meaning::Player(index), true);
-        }
-        self.book.players = names.to_vec();
-        let name = Name { text: "players".into(), span: declaration.span };
-        self.book.seats = seats.map(|seats| self.alone(&name, seats, Some(Type::Number)));
     }
 
     fn invariant(&mut self, declaration: &Declaration, test: &Expr, text: &tree::Text) {

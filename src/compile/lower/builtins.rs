@@ -1,6 +1,6 @@
 //! The built-in values and rules.
 
-use super::{Lowerer, Value};
+use super::{Lowerer, Value, layout::TOO_SOON};
 use crate::{
     compile::typed::{Builtin, Term},
     machine::{Cause, Instr, LARGEST, ListOp, NOTHING, Slot, Type, cell, slot_of},
@@ -76,15 +76,10 @@ impl Lowerer<'_> {
     /// Who sits where, and what sites there are.
     fn of_table(&mut self, builtin: Builtin) -> Value {
         let (me, players) = (self.context.player, self.players());
-        let is_known = if builtin == Builtin::AllSites {
-            self.program.board.groups.len() == self.book.groups.len()
-        } else {
-            true
-        };
+        let is_known = builtin != Builtin::AllSites
+            || self.program.board.groups.len() == self.book.groups.len();
         if players == 0 || !is_known {
-            self.report(Problem::unplaced(
-                "this is not known yet, while the size of the board is being worked out",
-            ));
+            self.report(Problem::unplaced(TOO_SOON));
             return Value::Constant(0);
         }
         match builtin {
@@ -98,7 +93,9 @@ impl Lowerer<'_> {
                     .iter()
                     .take(1)
                     .fold(problem, |it, first| it.also(first.span, "the players"));
-                self.report(problem.help("use `following` for the next player round the board, or `others` for all the rest"));
+                let help = "use `following` for the next player round the board, or `others` for \
+                    all the rest";
+                self.report(problem.help(help));
                 Value::Constant(0)
             }
             Builtin::Opponent | Builtin::Following => Value::Constant(((me + 1) % players) as i32),
@@ -133,8 +130,10 @@ impl Lowerer<'_> {
     pub(super) fn refuse_repeats(&mut self, list: &Value, ty: &Type) {
         if *ty == Type::Site.list() && matches!(list, Value::Constant(_)) && !self.is_distinct(list)
         {
-            self.report(Problem::unplaced("a site comes twice in this list, so it has no one place in it").help(
-     "declare a second site for the second time, and draw both in one cell of the picture"));
+            let message = "a site comes twice in this list, so it has no one place in it";
+            let help = "declare a second site for the second time, and draw both in one cell of \
+                the picture";
+            self.report(Problem::unplaced(message).help(help));
         }
     }
 

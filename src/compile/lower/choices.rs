@@ -4,7 +4,10 @@ use super::{Exit, Lowerer, Mode, Value, loops::Offering};
 use crate::{
     compile::typed::{Clause, Condition, LocalId, Offer, Term},
     machine::{Cause, Choice, Instr, MoveKind, NoteKind, Pause, Slot, Type, Waits},
-    syntax::{Problem, tree::Preference},
+    syntax::{
+        Problem,
+        tree::{Operator, Preference},
+    },
 };
 
 /// Constant lots whose weights add up to no more than this are thrown from a table.
@@ -20,25 +23,6 @@ struct Columns {
 }
 
 impl Lowerer<'_> {
-    /// The term at hand hands control back to the players.
-    pub(super) fn pauses(&mut self, what: &str) {
-        let (place, help) = match self.context {
-            _ if self.context.is_constant => return self.looks(),
-            super::Context { supposing: true, .. } => (
-                "`suppose`",
-                "a look-ahead waits for nobody: try each possibility with `any(…)` or `for`",
-            ),
-            super::Context { asking: Some(asking), .. } => {
-                (asking, "do it first, and give the result a name with `let`")
-            }
-            super::Context { in_routine: true, .. } => {
-                ("a rule that calls itself", "use `repeat` or `while` to do it again")
-            }
-            _ => return,
-        };
-        self.report(Problem::unplaced(format!("{what} cannot be used inside {place}")).help(help));
-    }
-
     fn add_pause(&mut self, waits: Waits) -> u16 {
         let (player, origin) = (self.context.player, self.origin());
         self.program.pauses.push(Pause { player, origin, address: 0, live: Vec::new(), waits });
@@ -139,9 +123,13 @@ impl Lowerer<'_> {
             Some(body) if must_leave => {
                 self.reach(body.span);
                 self.run(body);
-                self.at(body.span, (), |lowerer| lowerer.report(
-   Problem::unplaced("with no move there is nothing to go on with, so this `else` must leave")
-     .help("end it with `return`, `end turn`, `break` or an ending; or give the choice a block of its own, and play goes on after it")));
+                let message =
+                    "with no move there is nothing to go on with, so this `else` must leave";
+                let help = "end it with `return`, `end turn`, `break` or an ending; or give the \
+                    choice a block of its own, and play goes on after it";
+                self.at(body.span, (), |lowerer| {
+                    lowerer.report(Problem::unplaced(message).help(help))
+                });
             }
             Some(body) => self.branch_body(body, exit),
             None => self.emit(Instr::Fail(Cause::NoMove)),
@@ -212,11 +200,7 @@ impl Lowerer<'_> {
     fn prefer(&mut self, offer: &Offer, columns: &Columns, first: &Value) {
         let (width, done) = (columns.depths.len() as u16, self.label());
         for (preference, condition) in &offer.preferences {
-            let one = self.arithmetic(
-                crate::syntax::tree::Operator::Add,
-                first,
-                &Value::Constant(width.into()),
-            );
+            let one = self.arithmetic(Operator::Add, first, &Value::Constant(width.into()));
             let offered = self.compute(0, |to| Instr::Offered { to });
             let [a, b, first_slot] = self.slots([&offered, &one, first]);
             self.emit(Instr::IfAtMost { a, b, then: done });
@@ -261,11 +245,7 @@ impl Lowerer<'_> {
             let mut rank =
                 self.within(|context| context.explaining = false, |it| it.value(&condition.test));
             if preference == Preference::Lowest {
-                rank = self.arithmetic(
-                    crate::syntax::tree::Operator::Subtract,
-                    &Value::Constant(0),
-                    &rank,
-                );
+                rank = self.arithmetic(Operator::Subtract, &Value::Constant(0), &rank);
             }
             blame(self);
             let rank = self.slot(&rank);

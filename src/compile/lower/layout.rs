@@ -9,6 +9,7 @@ use crate::{
 };
 
 const MOST_SITES: usize = 10_000;
+pub const TOO_SOON: &str = "this is not known yet, while the size of the board is being worked out";
 
 impl Lowerer<'_> {
     fn board(&mut self) -> &mut Board {

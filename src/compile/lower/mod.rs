@@ -7,8 +7,10 @@
 mod builtins;
 mod calls;
 mod choices;
+mod conditions;
 mod constants;
 mod control;
+mod effects;
 mod emit;
 mod layout;
 mod loops;

@@ -1,6 +1,6 @@
 //! Terms that give a value without branching, and changes to the position.
 
-use super::{Exit, Lowerer, Value};
+use super::{Exit, Lowerer, Value, layout::TOO_SOON};
 use crate::{
     compile::typed::{Builtin, Fold, Key, LocalId, Op, Place, Term},
     machine::{Cause, Instr, NOTHING, NoteKind, Slot, arithmetic, slot_of},
@@ -171,7 +171,7 @@ impl Lowerer<'_> {
     /// The value of a term that depends on nothing but the acting player.
     pub(super) fn fixed(&mut self, term: &Term) -> Option<i32> {
         let (board, player) = (self.program.board.clone(), self.context.player);
-        let too_soon = "this is not known yet, while the size of the board is being worked out";
+
         let found = match &term.op {
             Op::Text(text) => {
                 let texts = &mut self.program.texts;
@@ -186,13 +186,13 @@ impl Lowerer<'_> {
                 Some(group) => {
                     Ok(self.constant_list(group.sites(player).map(|site| site as i32).collect()))
                 }
-                None => Err(too_soon),
+                None => Err(TOO_SOON),
             },
             Op::Base(store) => board
                 .stores
                 .get(*store)
                 .map(|it| slot_of(it.cell(player, 0)).into())
-                .ok_or(too_soon),
+                .ok_or(TOO_SOON),
             Op::Call(rule, arguments)
                 if arguments.is_empty() && self.may_foreknow(*rule, false) =>
             {
@@ -288,37 +288,6 @@ impl Lowerer<'_> {
             self.note(NoteKind::Seen, &[(seen.clone(), crate::machine::Type::Truth)], None);
         }
         seen
-    }
-
-    /// The term at hand reads the position.
-    pub(super) fn looks(&mut self) {
-        if self.context.is_constant {
-            let problem = Problem::unplaced(
-                "this must be known before play, so it cannot depend on the position",
-            );
-            self.report(problem.help(
-                "sizes, the lines of `board` and first values may use only options and constants",
-            ));
-        }
-    }
-
-    /// The term at hand changes something.
-    pub(super) fn changes(&mut self, what: &str) {
-        self.looks();
-        if let Some(asking) = self.context.asking {
-            let problem = Problem::unplaced(format!(
-                "{what} is not allowed in {asking}, which may only look"
-            ));
-            self.report(problem.help("to try something out and take it back, use `suppose { … }`"));
-        }
-    }
-
-    /// The term at hand changes the position.
-    pub(super) fn acts(&mut self) {
-        self.changes("changing the position");
-        if !self.context.supposing {
-            self.note(NoteKind::Acted, &[], None);
-        }
     }
 }
 

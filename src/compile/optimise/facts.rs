@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::{Constants, jumps::inverse};
-use crate::machine::{FIRST_CELL, FIRST_REGISTER, Instr, Role, SLOTS, Slot};
+use crate::machine::{Cells, FIRST_CELL, FIRST_REGISTER, Instr, Role, SLOTS, Slot};
 
 /// The oldest facts are dropped beyond this many.
 const MOST_FACTS: usize = 48;
@@ -93,12 +93,13 @@ impl Facts {
             Role::Read => reads_result |= Some(slot) == result,
             _ => written.push(usize::from(slot)..usize::from(slot) + 1),
         });
-        written.extend(cells_written(instr, constants));
+        written.extend(instr.cells_written().map(|cells| slots_of(cells, constants)));
         let overlaps = |read: Range<usize>| {
             written.iter().any(|it| it.start < read.end && read.start < it.end)
         };
         self.0.retain(|&(mut fact)| {
-            let mut holds = !cells_read(fact, constants).is_some_and(overlaps);
+            let mut holds =
+                !cells_read(fact).is_some_and(|cells| overlaps(slots_of(cells, constants)));
             fact.operands(|&mut slot, _| {
                 holds &= !overlaps(usize::from(slot)..usize::from(slot) + 1)
             });
@@ -141,34 +142,25 @@ impl Facts {
     }
 }
 
-/// The cells after a base, or all of them if it is not known.
-fn from_base(base: Option<i32>, constants: &impl Constants) -> Range<usize> {
+fn slots_of(cells: Cells, constants: &impl Constants) -> Range<usize> {
+    let base = match cells {
+        Cells::From(base) => Some(base.into()),
+        Cells::FromValueOf(slot) => constants.value(slot),
+        Cells::All => None,
+    };
     match base {
         Some(base @ 1..) => base as usize..base as usize + constants.sites().max(1),
         _ => FIRST_CELL..SLOTS,
     }
 }
 
-fn cells_read(instr: Instr, constants: &impl Constants) -> Option<Range<usize>> {
-    match instr {
-        Instr::Load { base, .. } => Some(from_base(Some(base.into()), constants)),
+/// Only the instructions that `learn` keeps as facts matter here.
+fn cells_read(fact: Instr) -> Option<Cells> {
+    match fact {
+        Instr::Load { base, .. } => Some(Cells::From(base)),
         Instr::Total { counters, .. } | Instr::Holding { counters, .. } => {
-            Some(from_base(constants.value(counters), constants))
+            Some(Cells::FromValueOf(counters))
         }
-        _ => None,
-    }
-}
-
-fn cells_written(instr: Instr, constants: &impl Constants) -> Option<Range<usize>> {
-    use Instr::*;
-    match instr {
-        Store { base, .. }
-        | SetCounters { base, .. }
-        | AddCounters { base, .. }
-        | TakeCounters { base, .. }
-        | ScatterTrack { base, .. } => Some(from_base(Some(base.into()), constants)),
-        Scatter { counters, .. } => Some(from_base(constants.value(counters), constants)),
-        Restore { .. } | Call { .. } | Winners(_) => Some(FIRST_CELL..SLOTS),
         _ => None,
     }
 }

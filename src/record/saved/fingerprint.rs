@@ -5,16 +5,6 @@
 
 use crate::compile::{RuleBook, Values};
 
-impl RuleBook {
-    /// Whether each rule bears on play, as against only drawing, evaluating or checking it.
-    pub fn in_play(&self) -> Vec<bool> {
-        let mut played = self.clone();
-        played.invariants.clear();
-        played.hooks.retain(|name, _| name != "picture" && name != "evaluation");
-        played.in_use()
-    }
-}
-
 /// Sixteen hexadecimal digits. Comments, layout, the order of rules, examples, the picture, the
 /// evaluation, invariants, defaults and rules that play never comes to have no part in them.
 pub fn of(book: &RuleBook) -> String {

@@ -1,0 +1,68 @@
+//! Warnings about names that nothing uses. Only the game's own file gets them.
+
+use super::Checker;
+use crate::{
+    compile::scope::Meaning,
+    machine::RuleId,
+    syntax::{Problem, tree::Form},
+};
+
+impl Checker<'_> {
+    pub(super) fn warn_of_unused_locals(&mut self) {
+        let unused = self
+            .frame
+            .names
+            .iter()
+            .filter(|(name, reads)| *reads == 0 && !name.text.starts_with('_'));
+        for (name, _) in unused.filter(|(name, _)| name.span.file == self.book.root) {
+            let warning = Problem::warning(name.span, format!("`{}` is never used", name.text));
+            self.problems.push(warning.help(format!("if that is meant, call it `_{}`", name.text)));
+        }
+    }
+
+    pub(super) fn warn_of_unused(&mut self) {
+        let Some(scope) = self.book.scopes.get(&self.book.root) else { return };
+        for ((_, name), entry) in &scope.names {
+            let what = match entry.meaning {
+                Meaning::Rule(rule) if self.book.rules[rule].form == Form::Rule => "the rule",
+                Meaning::Rule(_) => "the value",
+                Meaning::Option(_) => "the option",
+                Meaning::Store(store) if self.book.stores[store].initial.is_some() => {
+                    "the variable"
+                }
+                _ => continue,
+            };
+            if entry.span.file != self.book.root || entry.exported {
+                continue;
+            }
+            let is_hidden = |&rule: &RuleId| {
+                let other = &self.book.rules[rule];
+                let Meaning::Rule(own) = entry.meaning else { return false };
+                let is_alike = self.book.rules[own].form == other.form;
+                let could_replace =
+                    other.exported || !self.book.libraries.contains(&other.span.file);
+                is_alike
+                    && could_replace
+                    && other.name.text == *name
+                    && other.span.file != self.book.root
+                    && self.used.contains(&Meaning::Rule(rule))
+            };
+            let hidden = (0..self.book.rules.len())
+                .find(is_hidden)
+                .map(|rule| self.book.rules[rule].name.span);
+            let warning = match hidden {
+                Some(other) => Problem::warning(
+                    entry.span,
+                    format!("the imported rules go on using their own `{name}`"),
+                )
+                .also(other, "this one")
+                .help(
+                    "to use yours everywhere, write `replace` before it; or give it another name",
+                ),
+                None if self.used.contains(&entry.meaning) => continue,
+                None => Problem::warning(entry.span, format!("{what} `{name}` is never used")),
+            };
+            self.problems.push(warning);
+        }
+    }
+}

@@ -1,0 +1,403 @@
+//! The interpreter's loop: what each instruction does. It is one function, so that the address, the
+//! fuel and the slots stay in the processor's registers.
+
+use super::{
+    Cause, Instr, Memory, Program, Slot, Waits, arithmetic,
+    bulk::{self, at, bounded, counters},
+    history::mix,
+    memory::*,
+    run::{Driver, Stop, fallen},
+};
+
+/// The most words that calls, look-ahead and lists being built may pile up.
+const STACK_ROOM: usize = 1 << 24;
+
+#[inline(never)]
+pub(super) fn execute(
+    program: &Program,
+    memory: &mut Memory,
+    mut pc: usize,
+    driver: &mut impl Driver,
+) -> Result<Stop, (Cause, usize)> {
+    use Instr::*;
+    let Memory { slots, lists, offers, history, stack, .. } = memory;
+    let (slots, code, board) = (&mut *slots.0, &program.code[..], &*program.board);
+    let mut fuel = memory.fuel;
+
+    macro_rules! slot {
+        ($slot:expr) => {
+            slots[usize::from($slot)]
+        };
+    }
+    macro_rules! cell {
+        ($base:expr, $index:expr) => {
+            slots[at(i32::from($base), slot!($index))]
+        };
+    }
+    macro_rules! four {
+        ($slots:expr) => {
+            [slot!($slots[0]), slot!($slots[1]), slot!($slots[2]), slot!($slots[3])]
+        };
+    }
+    macro_rules! check {
+        ($result:expr) => {
+            match $result {
+                Ok(value) => value,
+                Err(cause) => {
+                    memory.fuel = fuel;
+                    return Err((cause, pc - 1));
+                }
+            }
+        };
+    }
+    macro_rules! spend {
+        ($cost:expr) => {{
+            fuel -= $cost as i64;
+            check!(if fuel < 0 { Err(Cause::Endless) } else { Ok(()) })
+        }};
+    }
+    // A turn of a loop costs its length, so a long body cannot stretch the limit.
+    macro_rules! go_back {
+        ($target:expr) => {{
+            spend!(pc - $target as usize);
+            pc = $target as usize;
+        }};
+    }
+    macro_rules! jump_if {
+        ($test:expr, $target:expr) => {
+            if $test {
+                pc = $target as usize;
+            }
+        };
+    }
+    macro_rules! next_site {
+        ($to:expr, $index:expr, $track:expr, $then:expr) => {{
+            let places = slot!($index);
+            if places != 0 {
+                slot!($index) = places & (places - 1);
+                slot!($to) = $track.site(slots, places.trailing_zeros() as i32);
+                go_back!($then);
+            }
+        }};
+    }
+    macro_rules! compute {
+        ($kind:ident, $to:expr, $a:expr, $b:expr) => {
+            slot!($to) = check!(arithmetic($kind { to: 0, a: 0, b: 0 }, slot!($a), slot!($b)))
+        };
+    }
+    macro_rules! stop {
+        ($stop:expr) => {{
+            memory.fuel = fuel;
+            return Ok($stop);
+        }};
+    }
+
+    loop {
+        let instr = &code[pc];
+        pc += 1;
+        match *instr {
+            Copy { to, from } => slot!(to) = slot!(from),
+            Add { to, a, b } => compute!(Add, to, a, b),
+            Subtract { to, a, b } => compute!(Subtract, to, a, b),
+            Multiply { to, a, b } => compute!(Multiply, to, a, b),
+            Divide { to, a, b } => compute!(Divide, to, a, b),
+            Modulo { to, a, b } => compute!(Modulo, to, a, b),
+
+            Otherwise { to, a, b } => {
+                slot!(to) = if slot!(a) == NOTHING { slot!(b) } else { slot!(a) }
+            }
+
+            Label(_) => {}
+            Jump(then) => pc = then as usize,
+            IfEqual { a, b, then } => jump_if!(slot!(a) == slot!(b), then),
+            IfUnequal { a, b, then } => jump_if!(slot!(a) != slot!(b), then),
+            IfLess { a, b, then } => jump_if!(slot!(a) < slot!(b), then),
+            IfAtMost { a, b, then } => jump_if!(slot!(a) <= slot!(b), then),
+            IfWithin { base, index, low, span, then } => {
+                jump_if!(cell!(base, index).wrapping_sub(low) as u32 <= span, then);
+            }
+            IfIn { item, list, wanted, then } => {
+                fuel -= i64::from(lists.search_cost(slot!(list)));
+                jump_if!((lists.place(slot!(list), slot!(item)) != 0) == wanted, then);
+            }
+            Loop(then) => go_back!(then),
+            Next { to, list, index, then } => {
+                let (list, place) = (slot!(list), slot!(index) + 1);
+                if place <= lists.length(list) {
+                    (slot!(index), slot!(to)) = (place, lists.word(list + 1 + place));
+                    go_back!(then);
+                }
+            }
+            Count { index, last, then } => {
+                if slot!(index) < slot!(last) {
+                    slot!(index) += 1;
+                    go_back!(then);
+                }
+            }
+
+            Load { to, base, index } => slot!(to) = cell!(base, index),
+            Store { base, index, from } => cell!(base, index) = slot!(from),
+            SetCounters { base, index, count } => {
+                cell!(base, index) = check!(counters(slot!(count).into()));
+            }
+            AddCounters { base, index, count } => {
+                let count = i64::from(cell!(base, index)) + i64::from(slot!(count));
+                cell!(base, index) = check!(counters(count));
+            }
+            TakeCounters { base, index, count } => {
+                let count = i64::from(cell!(base, index)) - i64::from(slot!(count));
+                cell!(base, index) = check!(counters(count));
+            }
+            MoveCounters { base, from, onto, count } => {
+                let count = i64::from(slot!(count));
+                cell!(base, from) = check!(counters(i64::from(cell!(base, from)) - count));
+                cell!(base, onto) = check!(counters(i64::from(cell!(base, onto)) + count));
+            }
+            Lift { to, base, index } => slot!(to) = std::mem::take(&mut cell!(base, index)),
+            Lookup { to, index, table } => slot!(to) = lists.word(table as i32 + 2 + slot!(index)),
+
+            LoadIfWithin { to, base, index, low, span, then } => {
+                let value = cell!(base, index);
+                slot!(to) = value;
+                jump_if!(value.wrapping_sub(low) as u32 <= span, then);
+            }
+
+            Length { to, list } => slot!(to) = lists.length(slot!(list)),
+            Item { to, list, place } => slot!(to) = check!(lists.item(slot!(list), slot!(place))),
+            Place { to, list, item } => {
+                fuel -= i64::from(lists.search_cost(slot!(list)));
+                slot!(to) = check!(bulk::place(lists, slot!(list), slot!(item)));
+            }
+            Around { to, list, item, steps } => {
+                fuel -= i64::from(lists.search_cost(slot!(list)));
+                slot!(to) = check!(bulk::around(lists, slot!(list), slot!(item), slot!(steps)));
+            }
+            Along { to, list, item, steps, beyond } => {
+                fuel -= i64::from(lists.search_cost(slot!(list)));
+                let place = check!(bulk::place(lists, slot!(list), slot!(item))) + slot!(steps);
+                slot!(to) = lists.item_or(slot!(list), place, slot!(beyond));
+            }
+            ListOf { to, values, count } => {
+                slot!(to) = check!(lists.make_short(four!(values), count.into()));
+            }
+            List { op, to, a, b } => {
+                if let Some(list) = lists.apply_to_few(op, slot!(a), slot!(b)) {
+                    slot!(to) = list;
+                    continue;
+                }
+                let mut left = fuel;
+                slot!(to) = check!(lists.apply(op, slot!(a), slot!(b), &mut left));
+                fuel = left;
+            }
+            Height { to } => slot!(to) = stack.len() as i32,
+            Push(value) => {
+                check!(if stack.len() < STACK_ROOM { Ok(()) } else { Err(Cause::ListTooLong) });
+                stack.push(slot!(value));
+            }
+            Collect { to, height } => {
+                let height = slot!(height) as usize;
+                slot!(to) = check!(lists.make_track(&stack[height..]));
+                stack.truncate(height);
+            }
+
+            Total { to, counters, list } => {
+                let sites = lists.items(slot!(list));
+                spend!(sites.len());
+                slot!(to) = check!(bulk::total(slots, slot!(counters), sites));
+            }
+            TotalRun { to, first, count } => {
+                spend!(count);
+                let counts = slots[usize::from(first)..][..usize::from(count)].iter();
+                slot!(to) = check!(bounded(counts.map(|&count| i64::from(count as u32)).sum()));
+            }
+            Holding { to, counters, list } => {
+                let (base, list) = (slot!(counters), slot!(list));
+                spend!(lists.length(list));
+                slot!(to) = check!(lists.filter(list, |site| slots[at(base, site)] != 0));
+            }
+            Scatter { to, counters, list, site, count } => {
+                let (base, list, count) = (slot!(counters), slot!(list), slot!(count));
+                let next = check!(bulk::place(lists, list, slot!(site))) as usize;
+                let track = lists.items(list);
+                spend!(count.min(2 * track.len() as i32) + lists.search_cost(list));
+                slot!(to) = check!(bulk::scatter(slots, base, track, next, count));
+            }
+
+            AlongTrack { to, track, site, steps, beyond } => {
+                slot!(to) = check!(track.along(slots, slot!(site), slot!(steps), slot!(beyond)))
+            }
+            AroundTrack { to, track, site, steps } => {
+                slot!(to) = check!(track.around(slots, slot!(site), slot!(steps)))
+            }
+            ScatterTrack { to, base, track, site, count } => {
+                fuel -= i64::from(slot!(count).clamp(0, 2 * i32::from(track.length)));
+                slot!(to) = check!(track.scatter(slots, base, slot!(site), slot!(count), false));
+            }
+            SowTrack { to, base, track, site } => {
+                let count = cell!(base, site);
+                fuel -= i64::from(count.min(2 * i32::from(track.length)));
+                slot!(to) = check!(track.scatter(slots, base, slot!(site), count, true));
+            }
+
+            Occupied { to, base, shuffle } => {
+                slot!(to) = super::track::occupied(slots, base, shuffle)
+            }
+            NextSite { to, index, track, then } => next_site!(to, index, track, then),
+            OfferNextSite { values: [a, b], count, to, index, track, then } => {
+                check!(offers.room(2)).copy_from_slice(&[slot!(a), slot!(b)]);
+                offers.length += usize::from(count);
+                next_site!(to, index, track, then);
+            }
+
+            Mix { value, depth } => {
+                spend!(4 * lists.weight(slot!(value), depth, fuel));
+                lists.flatten(slot!(value), depth, &mut |word| {
+                    history.key = mix(history.key, &[word])
+                });
+            }
+            MixCells { first, count } => {
+                spend!(count);
+                history.key = mix(history.key, &slots[usize::from(first)..][..usize::from(count)]);
+            }
+            MixPosition => {
+                spend!(board.cells);
+                let plain = board.first_store_cell()..board.cells - board.list_cells.len();
+                let mover = slot!(slot_of(cell::MOVER)) as u64;
+                history.key = mix(mover << 40, &slots[FIRST_CELL..][plain]);
+            }
+            Seen { to } => {
+                spend!(40 + history.size() / 128);
+                slot!(to) = history.seen().into();
+            }
+            Forget => history.forget(),
+
+            Suppose => {
+                spend!(board.cells / 4);
+                let has_room = memory.supposed_cells.len() < STACK_ROOM;
+                check!(if has_room { Ok(()) } else { Err(Cause::OutOfMemory) });
+                memory
+                    .suppositions
+                    .push(Supposition { history: history.mark(), lists: lists.size() });
+                memory.supposed_cells.extend_from_slice(&slots[FIRST_CELL..][..board.cells]);
+            }
+            Restore { keep_lists } => {
+                let first = memory.supposed_cells.len() - board.cells;
+                slots[FIRST_CELL..][..board.cells].copy_from_slice(&memory.supposed_cells[first..]);
+                memory.supposed_cells.truncate(first);
+                if let Some(supposition) = memory.suppositions.pop() {
+                    history.go_back(supposition.history);
+                    lists.truncate(if keep_lists { lists.size() } else { supposition.lists });
+                }
+            }
+            Call { routine, saved } => {
+                let (saved, routine) =
+                    (&program.saved[saved as usize], &program.routines[routine as usize]);
+                spend!(routine.len() + saved.len());
+                check!(if memory.calls.len() < DEEPEST_CALL {
+                    Ok(())
+                } else {
+                    Err(Cause::TooDeep)
+                });
+                stack.extend(saved.iter().map(|&register: &Slot| slot!(register)));
+                memory.calls.push(pc - 1);
+                pc = routine.start;
+            }
+            Return => {
+                let call = memory.calls.pop().unwrap_or(0);
+                if let Call { saved, .. } = code[call] {
+                    for &register in program.saved[saved as usize].iter().rev() {
+                        slot!(register) = stack.pop().unwrap_or(0);
+                    }
+                }
+                pc = call + 1;
+            }
+
+            Offer { values, count } => {
+                check!(offers.room(4)).copy_from_slice(&four!(values));
+                offers.length += usize::from(count);
+            }
+            OfferAll { list } => check!(offers.add(lists.items(slot!(list)))),
+            OfferHolding { counters, list } => {
+                let (base, sites) = (slot!(counters), lists.items(slot!(list)));
+                spend!(sites.len());
+                let (room, mut kept) = (check!(offers.room(sites.len())), 0);
+                for &site in sites {
+                    room[kept] = site;
+                    kept += usize::from(slots[at(base, site)] != 0);
+                }
+                offers.length += kept;
+            }
+            Offered { to } => slot!(to) = offers.length as i32,
+            NextOffer { index, width, then } => {
+                if (slot!(index) as usize) < offers.length {
+                    offers.row = slot!(index) as usize;
+                    slot!(index) += i32::from(width);
+                    go_back!(then);
+                }
+            }
+            Column { to, column } => slot!(to) = offers.column(column.into()),
+            Rank(rank) => offers.ranks.push(slot!(rank)),
+            RankByColumn { first, width, column } => {
+                offers.rank_by_column(slot!(first) as usize, width.into(), column.into())
+            }
+            KeepBest { first, width } => offers.keep_best(slot!(first) as usize, width.into()),
+            Choose { to, pause, otherwise } => {
+                let Waits::Choice(choice) = &program.pauses[usize::from(pause)].waits else {
+                    continue;
+                };
+                let count = check!(offers.settle(choice, lists));
+                if count == 0 {
+                    pc = otherwise as usize;
+                    continue;
+                }
+                let Some(index) = driver.choose(count) else {
+                    stop!(Stop::Paused { pause: pause.into(), count });
+                };
+                (offers.row, offers.length, fuel) = (index * choice.width, 0, memory.tank);
+                slot!(to) = offers.column(0);
+            }
+            Throw { to, lots, pause: id } => {
+                let (pause, lots) = (&program.pauses[usize::from(id)], slot!(lots));
+                let Some(index) = driver.throw(pause, lists, lots) else {
+                    stop!(Stop::Paused { pause: id.into(), count: lists.length(lots) as usize });
+                };
+                (slot!(to), fuel) = (check!(fallen(pause, lists, lots, index)), memory.tank);
+            }
+            Fail(cause) => check!(Err(cause)),
+
+            EndTurn | Begin => {
+                if matches!(instr, EndTurn) {
+                    let own = cell::OWN_TURNS + slot!(slot_of(cell::MOVER)) as usize;
+                    for count in [slot_of(cell::TURNS), slot_of(own)] {
+                        slot!(count) = LARGEST.min(slot!(count) + 1);
+                    }
+                }
+                let (mover, turn) = (slot!(slot_of(cell::NEXT_PLAYER)), &program.entries.turn);
+                let following = if mover as usize + 1 == turn.len() { 0 } else { mover + 1 };
+                (slot!(slot_of(cell::MOVER)), slot!(slot_of(cell::NEXT_PLAYER))) =
+                    (mover, following);
+                if board.list_cells.is_empty() {
+                    lists.keep_constants();
+                }
+                let turn = &turn[mover as usize];
+                spend!(turn.len() + 100);
+                pc = turn.start;
+            }
+            Winners(list) => {
+                let bits =
+                    lists.items(slot!(list)).iter().fold(0, |bits, player| bits | 1 << player);
+                slot!(slot_of(cell::WINNERS)) = bits;
+            }
+            End(ending) => stop!(Stop::Ended(ending as usize)),
+            Answer(answer) => stop!(Stop::Answered(slot!(answer))),
+
+            Note(note) => {
+                memory.attempt = None;
+                spend!(
+                    check!(memory.trace.hear(program, note as usize, stack, (slots, lists))) + 4
+                );
+            }
+            Attempt(then) => memory.attempt = Some((then as usize, stack.len())),
+        }
+    }
+}
