@@ -12,7 +12,11 @@ fn each_faulty_file_gets_its_message() {
             (std::fs::read_to_string(path).unwrap(), String::from_utf8(output.stderr).unwrap());
         let only_warns = name == "unused.game";
         assert_eq!(output.status.code(), Some(if only_warns { 0 } else { 1 }), "{said}");
-        insta::with_settings!({ snapshot_path => "faulty/snapshots", prepend_module_to_snapshot => false, omit_expression => true }, {
+        insta::with_settings!({
+            snapshot_path => "faulty/snapshots",
+            prepend_module_to_snapshot => false,
+            omit_expression => true,
+        }, {
             insta::assert_snapshot!("check", format!("{source}\n{said}"));
         });
     });

@@ -173,26 +173,30 @@ fn a_printed_example_passes_and_a_diagram_is_written() {
     assert!(folder.read("board.svg").contains("<svg") && answers[4]["error"].is_string());
 }
 
-#[cfg(unix)]
+#[cfg(target_os = "linux")]
 #[test]
-fn ctrl_c_stops_the_thinking_and_not_the_game() {
-    use std::sync::atomic::{AtomicBool, Ordering};
+fn ctrl_c_stops_the_thinking_and_then_the_program() {
+    use std::{fs, process::Command, thread::sleep, time::Duration};
     let folder = Folder::new();
     let mut game = Running::start(&folder, &["oware"]);
-    game.ask("hint 1");
-    let (id, has_answered) = (game.0.id().to_string(), AtomicBool::new(false));
-    std::thread::scope(|scope| {
-        scope.spawn(|| {
-            while !has_answered.load(Ordering::Relaxed) {
-                let press = format!("kill -INT {id}");
-                std::process::Command::new("sh").args(["-c", &press]).status().unwrap();
-                std::thread::sleep(std::time::Duration::from_millis(20));
-            }
-        });
-        game.send("bot 4000000000");
-        game.1.fill_buf().unwrap();
-        has_answered.store(true, Ordering::Relaxed);
-    });
+    let id = game.0.id();
+    let press = || Command::new("sh").args(["-c", &format!("kill -INT {id}")]).status().unwrap();
+    // Only a long thought takes so many ticks of the processor.
+    let is_thinking = || {
+        let figures = fs::read_to_string(format!("/proc/{id}/stat")).unwrap();
+        figures.split(' ').nth(13).unwrap().parse::<u32>().unwrap() > 50
+    };
+    game.send("bot 4000000000");
+    while !is_thinking() {
+        sleep(Duration::from_millis(20));
+    }
+    press();
     assert!(game.answer()["played"].is_string());
     assert_eq!(game.ask("undo")["player"], 0);
+    let ended = (0..500).find_map(|_| {
+        press();
+        sleep(Duration::from_millis(20));
+        game.0.try_wait().unwrap()
+    });
+    assert_eq!(ended.and_then(|status| status.code()), Some(130));
 }

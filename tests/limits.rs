@@ -63,6 +63,7 @@ fn files_that_are_too_large_or_too_deep_are_refused() {
         (declaring("score = 1\n".repeat(4_000)), "declared twice"),
         (declaring(lines(300, |n| format!("let a{n} = a{}", n + 1))), "wait on each other"),
         (declaring(lines(201, |n| format!("option a{n} = 1"))), "at most 200 options"),
+        (declaring(format!("option a {{ {} }}", lines(1_001, |n| format!("a{n}")))), "1000 values"),
         (declaring("use sowing\n".repeat(201)), "at most 200 imports"),
         (declaring("sites more: 9995".into()), "too many sites"),
         (game("v = 1", "").replace("A, ", &lines(30, |n| format!("P{n},"))), "at most 30 players"),
@@ -170,7 +171,11 @@ fn imports_go_only_so_deep_and_reach_only_game_files() {
         folder.write(&format!("l{n}.game"), format!("library \"L\"\nuse l{}\n", n + 1));
     }
     folder.write("secret.txt", "hidden words");
-    let mut cases = vec![("use l0", "32 deep"), ("use \"secret.txt\"", "not a `.game` file")];
+    let mut cases = vec![
+        ("use l0", "32 deep"),
+        ("use \"//elsewhere/games/l0.game\"", "another machine"),
+        ("use \"secret.txt\"", "not a `.game` file"),
+    ];
     #[cfg(unix)]
     std::os::unix::fs::symlink("secret.txt", folder.path().join("link.game")).unwrap();
     cases.extend(cfg!(unix).then_some(("use link", "not a `.game` file")));
@@ -182,7 +187,9 @@ fn imports_go_only_so_deep_and_reach_only_game_files() {
     }
 }
 
-const WRITERS: [&[&str]; 5] = [
+const WRITERS: [&[&str]; 7] = [
+    &["--help"],
+    &["completions", "bash"],
     &["list"],
     &["play", "kalah"],
     &["play", "kalah", "--json"],
@@ -220,7 +227,7 @@ fn a_full_disk_is_named() {
 fn a_missing_home_does_not_stop_play() {
     let folder = Folder::new();
     let moves = fs::File::open(folder.write("moves", "3\nsave here.gabata\n")).unwrap();
-    let mut play = folder.command(&["play", "kalah"]);
+    let mut play = folder.command(&["play", "kalah", "--autosave"]);
     let output = play.env("HOME", folder.path().join("moves/home")).stdin(moves).output().unwrap();
     assert!(output.status.success() && folder.read("here.gabata").contains("South: 3"));
 }

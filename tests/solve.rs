@@ -125,6 +125,13 @@ fn a_position_is_valued_for_the_first_player_whoever_moves() {
 }
 
 #[test]
+fn a_position_brings_its_options() {
+    let position = "set holes = 1; South 1; North 3";
+    let found = answer(gabata(&["solve", "kalah", "--position", position, "--json"], ""));
+    assert_eq!(found["margin"], -2);
+}
+
+#[test]
 fn tchuka_ruma_has_one_solution() {
     let output = gabata(&["solve", "tchuka-ruma"], "");
     assert!(output.stdout.contains("The only solution: 3 4 3 4 2 4\n"), "{}", output.stdout);

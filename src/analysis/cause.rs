@@ -28,7 +28,7 @@ impl Cause {
         let (rule, span) = book.rule_behind(program, origin);
         let callers = program.chain(origin).skip_while(|it| it.rule != rule).skip(1);
         let callers = callers.map(|caller| &book.rules[caller.rule]).filter(|caller| {
-            let is_own = !book.libraries.contains(&caller.span.file);
+            let is_own = !book.is_in_library(caller.span);
             caller.form == Form::Rule && (is_own || book.basis(&caller.about).is_some())
         });
         let rule = book.rules[rule].name.text.clone();
@@ -40,7 +40,7 @@ impl Cause {
         let line = book.sources.text(innermost.span).lines().next().unwrap_or_default();
         let statement = match line.split(' ').next() {
             // A library's names mean nothing to the reader of a game.
-            Some(word) if book.libraries.contains(&innermost.span.file) && !line.contains('"') => {
+            Some(word) if book.is_in_library(innermost.span) && !line.contains('"') => {
                 format!("{word} ({})", book.rules[innermost.rule].name.text)
             }
             _ => clipped(line.trim_end_matches([' ', '{']), 60),

@@ -1,11 +1,14 @@
 //! Means and shares, and how far chance may have moved them.
 
 use serde::Serialize;
+use statrs::distribution::{ContinuousCDF, Normal, StudentsT};
 
 use super::tally::Moments;
 
 /// The normal deviate with 2.5% beyond it.
 const Z: f64 = 1.959_964;
+/// Beyond this Student's t is the normal deviate to three places, and is slow to work out.
+const MOST_FREEDOM: f64 = 10_000.0;
 
 /// A value with its 95% interval. One game gives no interval for a mean.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
@@ -51,9 +54,10 @@ impl Estimate {
     /// `spread` is the sum of the squared deviations.
     fn around(value: f64, spread: f64, count: u64) -> Estimate {
         let (n, freedom) = (count as f64, count as f64 - 1.0);
-        // Student's t, to within a few percent.
-        let t = Z + 2.4 / freedom + 8.35 / freedom.powi(3);
-        let reach = (count > 1).then(|| t * (spread.max(0.0) / freedom / n).sqrt());
+        let t = StudentsT::new(0.0, 1.0, freedom.min(MOST_FREEDOM))
+            .ok()
+            .map(|it| it.inverse_cdf(0.975));
+        let reach = t.map(|t| t * (spread.max(0.0) / freedom / n).sqrt());
         let (low, high) = (reach.map(|it| value - it), reach.map(|it| value + it));
         Estimate { value, low, high, error: reach.map(|reach| reach / Z) }
     }
@@ -68,11 +72,7 @@ impl Estimate {
     /// Whether two estimates are further apart than chance would put any of `tests` such pairs,
     /// nineteen times in twenty (Bonferroni's correction).
     pub(super) fn differs_from(&self, other: &Estimate, tests: usize) -> bool {
-        // The deviate with this much beyond it: Abramowitz and Stegun, formula 26.2.23.
-        let t = (-2.0 * (0.025 / tests.max(1) as f64).ln()).sqrt();
-        let z = t
-            - (2.515_517 + t * (0.802_853 + t * 0.010_328))
-                / (1.0 + t * (1.432_788 + t * (0.189_269 + t * 0.001_308)));
+        let z = -Normal::standard().inverse_cdf(0.025 / tests.max(1) as f64);
         let errors = self.error.zip(other.error);
         errors.is_some_and(|(a, b)| (self.value - other.value).abs() > z * a.hypot(b))
     }
@@ -81,6 +81,16 @@ impl Estimate {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_mean_has_the_interval_of_students_t() {
+        for (count, t) in [(2, 12.706), (10, 2.262), (1_000_000_000_000, 1.960)] {
+            // This spread makes the standard error 1.
+            let mean = Estimate::around(0.0, count as f64 * (count - 1) as f64, count);
+            assert!((mean.high.unwrap() - t).abs() < 0.001, "{mean:?}");
+        }
+        assert_eq!(Estimate::around(0.0, 0.0, 1).high, None);
+    }
 
     #[test]
     fn more_comparisons_need_a_wider_gap() {

@@ -1,13 +1,17 @@
 //! Playing many games. Game `k` draws on its own stream of the seed, whichever thread plays it.
 
-use std::sync::{
-    Arc,
-    atomic::{AtomicBool, AtomicU64, Ordering::Relaxed},
+use std::{
+    panic::resume_unwind,
+    sync::{
+        Arc,
+        atomic::{AtomicBool, AtomicU64, Ordering::Relaxed},
+    },
+    thread,
 };
 
 use super::{Summary, sample, tally::Tally};
 use crate::{
-    machine::{Fault, Machine, Phase, Playout, Program, Random, Waits},
+    machine::{Fault, Machine, Phase, Playout, Program, Random},
     play::{Error, Game, Play},
     search::{Computer, Level},
 };
@@ -89,8 +93,7 @@ impl Simulation {
             Strategy::Computer(level) => Some(Computer::new(&program, level.fixed())),
         };
         let computers = plan.strategies.iter().map(computer).collect();
-        let has_chance = plan.strategies.contains(&Strategy::Random)
-            || program.pauses.iter().any(|pause| matches!(pause.waits, Waits::Throw { .. }));
+        let has_chance = plan.strategies.contains(&Strategy::Random) || program.has_throws();
         let random_opening =
             plan.random_opening.unwrap_or(if has_chance { 0 } else { RANDOM_OPENING });
         Ok(Simulation { game: game.clone(), plan, program, computers, random_opening })
@@ -104,13 +107,15 @@ impl Simulation {
     ) -> Result<Summary, Error> {
         let queue = Queue { next: 1.into(), end: (self.plan.games + 1).into(), stop, progress };
         let threads = (self.plan.threads as u64).min(self.plan.games) as usize;
-        let parts = if threads > 1 {
-            let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
-            let failed = |why| Error::new(format!("cannot start {threads} threads: {why}"));
-            pool.map_err(failed)?.broadcast(|_| self.work(&queue))
-        } else {
-            vec![self.work(&queue)]
-        };
+        let parts = thread::scope(|scope| {
+            let spawn = |_| thread::Builder::new().spawn_scoped(scope, || self.work(&queue)).ok();
+            // If the system gives fewer threads, the rest play the same games.
+            let others: Vec<_> = (1..threads).map_while(spawn).collect();
+            let own = self.work(&queue);
+            let joined =
+                others.into_iter().map(|it| it.join().unwrap_or_else(|why| resume_unwind(why)));
+            joined.chain([own]).collect::<Vec<_>>()
+        });
         let faults = parts.iter().filter_map(|part| part.as_ref().err());
         if let Some((number, error)) = faults.min_by_key(|(number, _)| *number) {
             return Err(self.in_game(*number, error.clone()));

@@ -191,8 +191,7 @@ impl Flow<'_> {
     fn point(&self, address: usize) -> Option<(Point, OriginId)> {
         let spans = |origin| {
             let chain = self.program.chain(origin).map(|origin| origin.span).enumerate();
-            let kept =
-                chain.filter(|(depth, it)| *depth == 0 || !self.book.libraries.contains(&it.file));
+            let kept = chain.filter(|(depth, it)| *depth == 0 || !self.book.is_in_library(*it));
             kept.map(|(_, span)| span).collect::<Vec<_>>().into_iter().rev().collect()
         };
         match self.program.code[address] {
@@ -222,9 +221,7 @@ impl Flow<'_> {
             self.program.chain(self.program.code_origins[address]).map(|origin| origin.rule);
         let is_own = |&rule: &RuleId| {
             let rule = &self.book.rules[rule];
-            rule.form == Form::Rule
-                && rule.is_named
-                && !self.book.libraries.contains(&rule.span.file)
+            rule.form == Form::Rule && rule.is_named && !self.book.is_in_library(rule.span)
         };
         rules.filter(is_own).last()
     }

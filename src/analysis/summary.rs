@@ -200,7 +200,7 @@ fn firings(game: &Game, tally: &Tally) -> Vec<Firings> {
     }
     let mut able: Vec<RuleId> = able.into_iter().collect();
     able.retain(|&id| book.rules[id].form == Form::Rule && book.rules[id].is_named);
-    able.sort_by_key(|&id| book.libraries.contains(&book.rules[id].span.file));
+    able.sort_by_key(|&id| book.is_in_library(book.rules[id].span));
     let firings = |id: RuleId| {
         let (rule, fired) = (&book.rules[id], sample.fired.get(&id).copied().unwrap_or_default());
         let replaced = if rule.replaced_by.is_some() { " (replaced)" } else { "" };

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use super::{Options, Verdict, output};
 use crate::{
     play::{Error, Game},
+    syntax::text,
     verify::{
         check::{Plan, Report, check},
         files,
@@ -33,7 +34,7 @@ pub struct Arguments {
 pub fn run(arguments: Arguments) -> Verdict {
     let mut is_sound = true;
     for path in files::expand(&arguments.files)? {
-        let name = files::shown(&path);
+        let name = text::path(&path);
         match examine(&path, &name, &arguments).inspect_err(output::complain) {
             Ok((report, warnings)) => {
                 is_sound &= report.faults() == 0;

@@ -6,7 +6,7 @@ use clap::error::ErrorKind;
 
 use super::{
     Options, Verdict, interrupt, output,
-    simulate::{Trials, print_json, progress_bar},
+    trials::{Trials, progress_bar},
 };
 use crate::{
     analysis::{Comparison, Parting, Plan, Reading, Simulation},
@@ -58,7 +58,7 @@ pub fn run(arguments: Arguments) -> Verdict {
         report::html::page(&comparison).and_then(|page| files::write_atomically(path, &page))
     });
     if arguments.json {
-        print_json(&comparison)?;
+        output::print_json(&comparison)?;
     } else if arguments.csv {
         output::print(&report::csv::comparison(&comparison))?;
     } else {

@@ -1,16 +1,10 @@
 //! `gabata diagram`
 
-use std::{
-    fs::File,
-    io::{self, Read},
-    path::{Path, PathBuf},
-};
+use std::{io, path::PathBuf};
 
 use super::{GameArguments, Verdict, output};
 use crate::{
-    play::{Error, Game, read_book},
-    record::{files, position},
-    syntax::{Problem, listed, text},
+    record::files::write_markup,
     view::{board, svg},
 };
 
@@ -36,43 +30,17 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: Arguments) -> Verdict {
-    let implied = arguments.position.as_deref().map(position::options).unwrap_or_default();
-    let options = [implied, arguments.game.options.set].concat();
-    let game = Game::with_options(read_book(&arguments.game.game)?, &options)?;
-    let play = match &arguments.position {
-        Some(typed) => position::read(&game, typed)?,
-        None => game.start()?,
-    };
-    let viewer = arguments.viewer.map_or(Ok(play.player()), |name| player_called(&game, &name))?;
+    let play = arguments.game.start(arguments.position.as_deref())?;
+    let game = play.game();
+    let viewer = arguments.viewer.map_or(Ok(play.player()), |name| game.player_called(&name))?;
     let drawing = if arguments.text {
-        board::text(&game, &play.position(), viewer, output::wants_colour(&io::stdout()))?
+        board::text(game, &play.position(), viewer, output::wants_colour(&io::stdout()))?
     } else {
-        svg::diagram(&game, &play.position(), viewer)?
+        svg::diagram(game, &play.position(), viewer)?
     };
     match &arguments.output {
         Some(path) => write_markup(path, &drawing)?,
         None => output::print(&drawing)?,
     }
     Ok(true)
-}
-
-fn player_called(game: &Game, name: &str) -> Result<usize, Error> {
-    let players = game.players();
-    players.iter().position(|player| text::folded(player) == text::folded(name)).ok_or_else(|| {
-        let shown = text::clipped(&text::printable(name), 40);
-        let problem = Problem::unplaced(format!("there is no player called `{shown}`"));
-        problem.help(format!("the players are {}", listed(players, "and"))).into()
-    })
-}
-
-/// Writes SVG or HTML. It may replace an earlier picture, but not a record or rules named by a slip.
-pub(super) fn write_markup(path: &Path, markup: &str) -> Result<(), Error> {
-    let mut first = [0];
-    let read = path.is_file().then(|| File::open(path)?.read_exact(&mut first));
-    if read.is_some_and(|read| read.is_ok()) && first != *b"<" {
-        let name = text::printable(&path.display().to_string());
-        let problem = Problem::unplaced(format!("{name} is there already, and is not a picture"));
-        return Err(problem.help("choose another name, or remove it first").into());
-    }
-    files::write_atomically(path, markup)
 }

@@ -6,10 +6,10 @@ mod completions;
 mod diagram;
 mod fmt;
 mod graph;
-mod interrupt;
+
 mod list;
 mod new;
-mod output;
+
 mod perft;
 mod play;
 mod replay;
@@ -17,12 +17,17 @@ mod rules;
 mod simulate;
 mod solve;
 mod test;
+mod trials;
 
 use std::process::ExitCode;
 
 use clap::{Args, Parser, Subcommand};
 
-use crate::play::{Error, Game, read_book};
+use crate::{
+    play::{Error, Game, Play, read_book},
+    record::position,
+    repl::{interrupt, output},
+};
 
 /// Play, test and study traditional sowing and race games, from rules that you can read.
 #[derive(Parser)]
@@ -68,12 +73,24 @@ struct GameArguments {
 }
 
 impl Options {
+    /// A position names the options that it is for, which stand unless these say otherwise.
+    fn for_position(&self, position: Option<&str>) -> Options {
+        Options {
+            set: [position.map(position::options).unwrap_or_default(), self.set.clone()].concat(),
+        }
+    }
+
     fn load(&self, game: &str) -> Result<Game, Error> {
         Game::with_options(read_book(game)?, &self.set)
     }
 }
 
 impl GameArguments {
+    /// The game at a position, or else at its start.
+    fn start(&self, position: Option<&str>) -> Result<Play, Error> {
+        position::start(&self.options.for_position(position).load(&self.game)?, position)
+    }
+
     fn load(&self) -> Result<Game, Error> {
         self.options.load(&self.game)
     }
@@ -89,7 +106,19 @@ type Verdict = Result<bool, Error>;
 
 /// Runs the command that the process was started with.
 pub fn run() -> ExitCode {
-    let verdict = match Cli::parse().command {
+    let verdict = match Cli::try_parse() {
+        Ok(cli) => obey(cli.command),
+        Err(misuse) if misuse.use_stderr() => misuse.exit(),
+        Err(help) => help.print().map(|()| true).map_err(output::unwritten),
+    };
+    match verdict.inspect_err(output::complain) {
+        Ok(true) => ExitCode::SUCCESS,
+        _ => ExitCode::FAILURE,
+    }
+}
+
+fn obey(command: Option<Command>) -> Verdict {
+    match command {
         None => play::offer_library(),
         Some(Command::Play(arguments)) => play::run(arguments),
         Some(Command::List(arguments)) => list::run(arguments),
@@ -106,9 +135,5 @@ pub fn run() -> ExitCode {
         Some(Command::Solve(arguments)) => solve::run(arguments),
         Some(Command::Perft(arguments)) => perft::run(arguments),
         Some(Command::Completions(arguments)) => completions::run(arguments),
-    };
-    match verdict.inspect_err(output::complain) {
-        Ok(true) => ExitCode::SUCCESS,
-        _ => ExitCode::FAILURE,
     }
 }

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use super::{Verdict, output};
 use crate::{
-    compile::shelf,
+    compile::{self, shelf},
     play::Error,
     record::files::write_new,
     syntax::{Problem, text},
@@ -29,8 +29,9 @@ const LONGEST_NAME: usize = 60;
 
 pub fn run(arguments: Arguments) -> Verdict {
     let (path, title) = path_and_title(&arguments.name)?;
-    let file = for_a_shell(&path);
-    let mut gaps = vec![("title", escaped(&title)), ("file", file.clone())];
+    let file = path.display().to_string();
+    let file = text::for_a_shell(&if file.starts_with('-') { format!("./{file}") } else { file });
+    let mut gaps = vec![("title", text::literal(&title)), ("file", file.clone())];
     let template = match &arguments.from {
         None => include_str!("new/starter.game"),
         Some(parent) => {
@@ -52,7 +53,7 @@ fn path_and_title(typed: &str) -> Result<(PathBuf, String), Error> {
         let problem = Problem::unplaced(format!("`{shown}` will not do as a name: {why}"));
         Err(problem.help("try one such as `my-game`").into())
     };
-    let has_ending = Path::new(typed).extension().is_some_and(|it| it.eq_ignore_ascii_case("game"));
+    let has_ending = compile::is_game_file(Path::new(typed));
     let is_path = has_ending || typed.contains(std::path::is_separator);
     let last = typed.rsplit(std::path::is_separator).next().unwrap_or(typed);
     let last = last.rsplit_once('.').filter(|_| has_ending).map_or(last, |(stem, _)| stem);
@@ -100,24 +101,6 @@ fn is_device(stem: &str) -> bool {
             stem.as_bytes(),
             [b'c', b'o', b'm', b'1'..=b'9'] | [b'l', b'p', b't', b'1'..=b'9']
         )
-}
-
-/// A path as it can be typed after a command.
-fn for_a_shell(path: &Path) -> String {
-    let path = path.display().to_string();
-    let path = if path.starts_with('-') { format!("./{path}") } else { path };
-    let is_plain = |letter: char| {
-        !letter.is_ascii()
-            || letter.is_alphanumeric()
-            || "-_.".contains(letter)
-            || std::path::is_separator(letter)
-    };
-    if path.chars().all(is_plain) { path } else { format!("'{}'", path.replace('\'', r"'\''")) }
-}
-
-/// A text as it stands between the quotes of a game file.
-fn escaped(words: &str) -> String {
-    words.replace('\\', r"\\").replace('"', "\\\"")
 }
 
 /// The template with each `$name$` filled in. It takes one pass, so that what is filled in stays.

@@ -11,7 +11,7 @@ use super::{Options, Verdict, interrupt, output};
 use crate::{
     play::{Error, Game, Play},
     record::{position, saved},
-    repl::{self, Arrangement, Autosave, Console, Dialogue, Dice, Reply, Table, Unfinished},
+    repl::{self, Arrangement, Autosave, Dialogue, Dice, Reply, Table, Unfinished},
     search::Level,
 };
 
@@ -69,15 +69,9 @@ struct Start {
 }
 
 pub fn run(arguments: Arguments) -> Verdict {
-    let console = Console {
-        print: output::print,
-        complain: output::complain,
-        remark: output::remark,
-        has_colour: output::wants_colour(&io::stdout()),
-    };
     let is_typed = io::stdin().is_terminal() && !arguments.json;
     let autosaves = arguments.autosave || is_typed && !arguments.no_autosave;
-    let mut dialogue = Dialogue::new(console, is_typed);
+    let mut dialogue = Dialogue::new(is_typed);
     let Some(start) = arguments.start(&mut dialogue, autosaves && !arguments.json)? else {
         return Ok(true);
     };
@@ -100,7 +94,7 @@ pub fn run(arguments: Arguments) -> Verdict {
         interrupt::flag();
     }
     let is_sound = match arguments.json {
-        true => repl::serve(table, autosave, console)?,
+        true => repl::serve(table, autosave)?,
         false => dialogue.play(table, autosave)?,
     };
     Ok(is_sound && (is_typed || misfit.is_none()))
@@ -113,8 +107,7 @@ pub fn offer_library() -> Verdict {
 impl Arguments {
     /// Nothing if the person would rather leave.
     fn start(&self, dialogue: &mut Dialogue, may_offer: bool) -> Result<Option<Start>, Error> {
-        let facts = self.position.as_deref().map(position::options).unwrap_or_default();
-        let options = Options { set: [facts, self.options.set.clone()].concat() };
+        let options = self.options.for_position(self.position.as_deref());
         let game = self.game.as_deref().map(|game| options.load(game)).transpose()?;
         let latest = || Unfinished::latest(game.as_ref(), !options.set.is_empty());
         let reply = match (&self.resume, &self.position) {
@@ -142,8 +135,7 @@ impl Arguments {
         }
         let chosen = || repl::offer_library(dialogue, |game| options.load(game));
         let Some(game) = game.map_or_else(chosen, |game| Ok(Some(game)))? else { return Ok(None) };
-        let play =
-            self.position.as_ref().map_or_else(|| game.start(), |at| position::read(&game, at))?;
+        let play = position::start(&game, self.position.as_deref())?;
         Ok(Some(Start { play, notices: Vec::new(), misfit: None, unfinished: None }))
     }
 
@@ -163,10 +155,9 @@ impl Arguments {
                 .options()
                 .into_iter()
                 .filter(asked)
-                .chain(repl::unusual_options(game))
+                .chain(game.unusual_options())
                 .collect(),
             is_for_program: self.json,
-            interrupt: interrupt::flag,
         })
     }
 
@@ -177,13 +168,13 @@ impl Arguments {
         seats[0] = seats[0].filter(|_| !self.side.is_empty());
         for (name, level) in &self.computer {
             let level = Some(level.unwrap_or(usual));
-            match repl::player_called(game, name) {
+            match game.player_called(name) {
                 Err(_) if name.eq_ignore_ascii_case("all") => seats.fill(level),
                 player => seats[player?] = level,
             }
         }
         for name in &self.side {
-            seats[repl::player_called(game, name)?] = None;
+            seats[game.player_called(name)?] = None;
         }
         Ok(seats)
     }

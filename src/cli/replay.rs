@@ -4,10 +4,13 @@ mod stepping;
 
 use std::{io, path::PathBuf};
 
-use super::{Options, Verdict, diagram::write_markup, output};
+use super::{Options, Verdict, output};
 use crate::{
     play::Error,
-    record::archive::{Archive, Rules},
+    record::{
+        archive::{Archive, Rules},
+        files::write_markup,
+    },
     view::{narration::Style, page, prose, story},
 };
 

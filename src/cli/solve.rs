@@ -9,7 +9,6 @@ use super::{GameArguments, Verdict, interrupt, output};
 use crate::{
     machine::Phase,
     play::Play,
-    record::position,
     search::solve::{Allowance, Progress, Solution, Value, solve},
     syntax::listed,
 };
@@ -73,9 +72,7 @@ fn time(typed: &str) -> Result<Duration, &'static str> {
 }
 
 pub fn run(arguments: Arguments) -> Verdict {
-    let game = arguments.game.load()?;
-    let play =
-        arguments.position.map_or_else(|| game.start(), |typed| position::read(&game, &typed))?;
+    let play = arguments.game.start(arguments.position.as_deref())?;
     let allowance =
         Allowance { memory: arguments.memory, time: arguments.time, insists: arguments.exact };
     // It draws on standard error, and only if that is a terminal.

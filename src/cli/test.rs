@@ -11,7 +11,7 @@ use super::{Options, Verdict, output};
 use crate::{
     compile::RuleBook,
     play::{Error, Game},
-    syntax::{Problem, tree::Name},
+    syntax::{Problem, text, tree::Name},
     verify::{
         coverage::Coverage,
         examples::{self, Tested},
@@ -64,7 +64,7 @@ pub fn run(arguments: Arguments) -> Verdict {
         });
         let counts = counts(tally.passed - passed, tally.failures.len() - failed);
         let remark = remark.map(|remark| format!("; {remark}")).unwrap_or_default();
-        tally.say(format!("{}: {counts}{remark}", files::shown(path)))?;
+        tally.say(format!("{}: {counts}{remark}", text::path(path)))?;
     }
     let coverage = tally.books.iter().map(|book| tally.report_coverage(book));
     let coverage = coverage.collect::<Result<Vec<_>, _>>()?;
@@ -101,7 +101,7 @@ impl Tally<'_> {
         failure.boards.lines().for_each(|line| output::remark(&format!("{line}\n")));
         output::remark("\n");
         self.failures.push(json!({
-            "file": files::shown(path),
+            "file": text::path(path),
             "example": example.map(|it| &it.text),
             "line": example.map(|it| problems.sources.line_and_column(it.span).0),
             "message": failure.error.to_string(),
@@ -121,7 +121,7 @@ impl Tally<'_> {
         }
         let tested = examples::run(&game, &mut self.coverage);
         // Snapshots are of a file's own defaults.
-        let on_disk = book.sources.files[book.root].path.as_deref().filter(|_| set.is_empty());
+        let on_disk = book.root_file().path.as_deref().filter(|_| set.is_empty());
         let snapshot = on_disk.map(Snapshot::beside).transpose();
         let compared = snapshot.as_ref().ok().and_then(Option::as_ref);
         let compared = compared.filter(|_| !self.arguments.update);
@@ -133,7 +133,7 @@ impl Tally<'_> {
         else {
             return Ok(None);
         };
-        let name = files::shown(&snapshot.path);
+        let name = text::path(&snapshot.path);
         if self.arguments.update {
             return Ok(snapshot.update(&stories)?.then(|| format!("wrote {name}")));
         }
@@ -167,7 +167,7 @@ impl Tally<'_> {
     }
 
     fn report_coverage(&self, book: &RuleBook) -> Result<Value, Error> {
-        let (file, summary) = (&book.sources.files[book.root].name, self.coverage.summary(book));
+        let (file, summary) = (&book.root_file().name, self.coverage.summary(book));
         let (reached, points) = (summary.reached, summary.points);
         self.say(format!("{file}: the examples reach {reached} of {points} rules and branches"))?;
         let mut gaps = Vec::new();

@@ -2,7 +2,7 @@
 
 use super::RuleBook;
 use crate::{
-    machine::{Fault, Origin, Program},
+    machine::{Fault, Origin, OriginId, Program},
     syntax::Problem,
 };
 
@@ -11,9 +11,9 @@ const MOST_CALLS: usize = 6;
 
 impl RuleBook {
     /// Places a problem at the author's own line. `chain` is where it arose, then each caller.
-    pub fn blame(&self, problem: Problem, chain: &[Origin]) -> Problem {
+    fn blame(&self, problem: Problem, chain: &[Origin]) -> Problem {
         let is_own = |origin: &Origin| !self.sources.files[origin.span.file].built_in;
-        let is_game = |origin: &Origin| !self.libraries.contains(&origin.span.file);
+        let is_game = |origin: &Origin| !self.is_in_library(origin.span);
         let own_game = chain.iter().position(|origin| is_own(origin) && is_game(origin));
         let blamed = own_game.or(chain.iter().position(is_own)).or(chain.iter().position(is_game));
         let blamed = blamed.unwrap_or(0);
@@ -31,6 +31,11 @@ impl RuleBook {
             problem = problem.also(caller.span, format!("called from `{}`", name(caller)));
         }
         problem
+    }
+
+    /// The same for a point of a program.
+    pub fn blame_at(&self, problem: Problem, program: &Program, origin: OriginId) -> Problem {
+        self.blame(problem, &program.chain(origin).copied().collect::<Vec<_>>())
     }
 
     pub fn explain_fault(&self, program: &Program, fault: &Fault) -> Problem {

@@ -6,13 +6,13 @@ use super::{check, declare, load, scope::Scope, typed::Body};
 use crate::{
     machine::{Kind, RuleId, Type},
     syntax::{
-        FileId, Problem, SourceFile, Sources, Span, parse_expression, text,
+        FileId, Problem, SourceFile, Sources, Span, parse_expression,
         tree::{self, Form, Name},
     },
 };
 
 /// Nobody reads further than this.
-const MOST_SHOWN: usize = 50;
+pub(super) const MOST_PROBLEMS: usize = 50;
 
 #[derive(Clone, Default)]
 pub struct RuleBook {
@@ -139,7 +139,7 @@ impl RuleBook {
         let loaded = load::load(root);
         let mut problems = loaded.problems;
         if !loaded.is_whole {
-            problems.truncate(MOST_SHOWN);
+            problems.truncate(MOST_PROBLEMS);
             return Err(Problems { sources: loaded.sources, list: problems });
         }
         let mut book = RuleBook { sources: loaded.sources, ..RuleBook::default() };
@@ -147,7 +147,7 @@ impl RuleBook {
         check::check_book(&mut book, &written, &mut problems);
         problems.sort_by_key(|problem| (problem.is_warning, problem.span));
         problems.dedup();
-        problems.truncate(MOST_SHOWN);
+        problems.truncate(MOST_PROBLEMS);
         if problems.iter().all(|problem| problem.is_warning) {
             return Ok(RuleBook { warnings: problems, ..book });
         }
@@ -162,16 +162,23 @@ impl RuleBook {
 
     /// The same book with one more expression, read as if it stood in the game's own file.
     pub fn with_expression(&self, typed: &str) -> Result<(RuleBook, RuleId), Problems> {
-        let (mut book, text) = (self.clone(), Arc::<str>::from(text::tidy(typed.trim())));
-        let source =
-            SourceFile { name: "input".into(), text: text.clone(), path: None, built_in: false };
-        let file = book.sources.add(source);
+        let (mut book, source) = (self.clone(), SourceFile::typed("input", typed.trim()));
+        let (text, file) = (source.text.clone(), book.sources.add(source));
         let expression = parse_expression(file, &text).map_err(|it| book.problems(vec![*it]))?;
         book.scopes.extend(self.scopes.get(&self.root).map(|scope| (file, scope.clone())));
         match check::check_expression(&mut book, expression) {
             Ok(rule) => Ok((book, rule)),
             Err(problems) => Err(book.problems(problems)),
         }
+    }
+
+    /// The game's own file.
+    pub fn root_file(&self) -> &SourceFile {
+        &self.sources.files[self.root]
+    }
+
+    pub fn is_in_library(&self, span: Span) -> bool {
+        self.libraries.contains(&span.file)
     }
 
     pub fn is_library(&self) -> bool {

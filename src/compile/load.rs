@@ -47,16 +47,22 @@ pub struct Loaded {
     declarations: usize,
 }
 
+pub fn is_game_file(path: &Path) -> bool {
+    path.extension().is_some_and(|it| it.eq_ignore_ascii_case("game"))
+}
+
+/// Whether Windows would go to the network for a path. One that a file names is never followed
+/// there, since even asking for it tells the other machine who is asking.
+pub fn is_remote(path: &str) -> bool {
+    matches!(path.as_bytes(), [b'/' | b'\\', b'/' | b'\\' | b'?', ..])
+}
+
 /// Reads a game file. Nothing but a `.game` file is ever opened, even through a link.
 pub fn read_file(path: &Path) -> Result<SourceFile, String> {
-    let name = text::printable(&path.display().to_string());
-    let is_game = |path: &Path| path.extension().is_some_and(|it| it.eq_ignore_ascii_case("game"));
-    if !is_game(path) || path.canonicalize().is_ok_and(|real| !is_game(&real)) {
-        return Err(format!("cannot read {name}: it is not a `.game` file"));
+    if !is_game_file(path) || path.canonicalize().is_ok_and(|real| !is_game_file(&real)) {
+        return Err(format!("cannot read {}: it is not a `.game` file", text::path(path)));
     }
-    let text =
-        text::read(path, LARGEST_FILE).map_err(|why| format!("cannot read {name}: {why}"))?;
-    Ok(SourceFile { name, text: text.into(), path: Some(path.to_owned()), built_in: false })
+    SourceFile::read(path, LARGEST_FILE)
 }
 
 pub fn load(root: SourceFile) -> Loaded {
@@ -68,14 +74,9 @@ pub fn load(root: SourceFile) -> Loaded {
     loaded
 }
 
-fn identity(file: &SourceFile) -> PathBuf {
-    let on_disk = file.path.as_ref().and_then(|path| path.canonicalize().ok());
-    on_disk.unwrap_or_else(|| format!("{}:{}", file.built_in, file.name).into())
-}
-
 impl Loaded {
     fn add(&mut self, source: SourceFile) -> FileId {
-        self.identities.push(identity(&source));
+        self.identities.push(source.identity());
         let text = source.text.clone();
         let file = self.sources.add(source);
         let (declarations, problems) = parse_file(file, &text);
@@ -132,7 +133,7 @@ impl Loaded {
     fn import(&mut self, import: &Import, from: FileId) -> Result<FileId, Box<Problem>> {
         let span = import.target.span;
         let source = self.find(import, from)?;
-        let wanted = identity(&source);
+        let wanted = source.identity();
         if let Some(known) = self.identities.iter().position(|each| *each == wanted) {
             let Some(start) = self.trail.iter().position(|&(file, _)| file == known) else {
                 return Ok(known);
@@ -173,6 +174,10 @@ impl Loaded {
                     Problem::new(span, "only a game read from a file can import by path").into()
                 );
             };
+            if is_remote(name) {
+                let problem = Problem::new(span, "a game cannot import from another machine");
+                return Err(problem.help("copy the file, and give its path from this one").into());
+            }
             return read(&folder.join(name));
         }
         let file = format!("{name}.game");

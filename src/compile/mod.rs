@@ -16,6 +16,6 @@ pub mod shelf;
 mod typed;
 
 pub use book::*;
-pub use load::{LARGEST_FILE, read_file};
+pub use load::{LARGEST_FILE, is_game_file, is_remote, read_file};
 pub use lower::{Mode, Query, compile, compile_query};
 pub use options::Settings;

@@ -3,7 +3,7 @@
 use super::{GameOption, RuleBook, Values};
 use crate::{
     machine::LARGEST,
-    syntax::{Problem, listed, text, tree::Name},
+    syntax::{Problem, listed, some_of, text, tree::Name},
 };
 
 /// The value of each option of a rule book: a number, or the index of a named value.
@@ -13,8 +13,8 @@ pub struct Settings(pub Vec<i32>);
 impl GameOption {
     /// Reads a value as someone typed it.
     pub fn value(&self, typed: &str) -> Result<i32, Box<Problem>> {
-        let shown = text::clipped(&text::printable(typed), 40);
-        let refusal = Problem::unplaced(format!("`{}` cannot be `{shown}`", self.name.text));
+        let shown = text::quoted(typed);
+        let refusal = Problem::unplaced(format!("`{}` cannot be {shown}", self.name.text));
         let refusal = refusal.help(format!("it can be {}", self.choices()));
         match &self.values {
             Values::Named { alternatives, .. } => {
@@ -47,7 +47,7 @@ impl GameOption {
     pub fn choices(&self) -> String {
         match &self.values {
             Values::Named { alternatives, .. } => {
-                listed(alternatives.iter().map(|value| format!("`{}`", value.name.text)), "or")
+                some_of(alternatives.iter().map(|value| format!("`{}`", value.name.text)), "or")
             }
             Values::Number { least, most } => match (least, most) {
                 (Some(least), Some(most)) => format!("a number from {least} to {most}"),
@@ -79,11 +79,30 @@ impl RuleBook {
         Settings(self.options.iter().map(|option| option.default).collect())
     }
 
+    /// The name and value of each option that is not at its default, as they are typed.
+    pub fn unusual(&self, settings: &Settings) -> Vec<(String, String)> {
+        let changed =
+            self.options.iter().zip(&settings.0).filter(|&(it, &value)| value != it.default);
+        changed.map(|(it, &value)| (it.name.text.clone(), it.written(value))).collect()
+    }
+
+    /// Gives an option a value, both as someone typed them.
+    pub fn set(
+        &self,
+        settings: &mut Settings,
+        name: &str,
+        value: &str,
+    ) -> Result<(), Box<Problem>> {
+        let option = self.option_called(&text::tidy(name))?;
+        settings.0[option] = self.options[option].value(&text::tidy(value))?;
+        Ok(())
+    }
+
     pub fn option_called(&self, name: &str) -> Result<usize, Box<Problem>> {
         let names = || self.options.iter().map(|option| option.name.text.as_str());
         names().position(|known| known == name).ok_or_else(|| {
-            let shown = text::clipped(&text::printable(name), 40);
-            let problem = Problem::unplaced(format!("there is no option called `{shown}`"));
+            let shown = text::quoted(name);
+            let problem = Problem::unplaced(format!("there is no option called {shown}"));
             let help = match listed(names().map(|name| format!("`{name}`")), "and") {
                 none if none.is_empty() => "this game has no options".to_string(),
                 all => format!("this game has {all}"),

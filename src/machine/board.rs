@@ -108,6 +108,16 @@ impl Board {
         self.stores.iter().filter(|store| store.is_counters)
     }
 
+    /// Whether some counters belong to players.
+    pub fn has_pieces(&self) -> bool {
+        self.counters().any(|store| store.each_player)
+    }
+
+    /// The players who have values of their own in a store; player 0 stands for all if none has.
+    pub fn holders(&self, store: &Store) -> Range<usize> {
+        0..if store.each_player { self.players.len() } else { 1 }
+    }
+
     pub fn variables(&self) -> impl Iterator<Item = &Store> {
         self.stores.iter().filter(|store| !store.is_counters)
     }

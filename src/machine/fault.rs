@@ -53,7 +53,8 @@ impl Cause {
         Some(match self {
             Cause::NoSuchItem { .. } => "items are counted from 1",
             Cause::NotInList => {
-                "`number`, `position`, `along` and `around` need a site on their track: test with `in` first"
+                "`number`, `position`, `along` and `around` need a site on their track: test with \
+                 `in` first"
             }
             Cause::Endless => {
                 "if the game really can go on for ever, count with `repeat N times` and say what \

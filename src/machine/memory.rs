@@ -7,13 +7,12 @@ use super::{
 };
 
 pub use super::board::cell;
+pub use crate::syntax::tree::LARGEST;
 
 /// The checked "nothing" of the language. No arithmetic can reach it.
 pub const NOTHING: i32 = i32::MIN;
 /// In a table, the mark of an entry that must be worked out the long way.
 pub const UNTABLED: i32 = i32::MIN + 1;
-/// Numbers run from minus this to this.
-pub const LARGEST: i32 = 1_000_000_000;
 
 /// The first slots carry arguments to a routine and its result back.
 pub const FIRST_REGISTER: usize = 32;

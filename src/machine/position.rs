@@ -32,6 +32,14 @@ impl Position {
         board.counters().map(|store| i64::from(self.cells[store.cell(player, site)])).sum()
     }
 
+    /// For each player, the count on each of that player's sites in a view such as `recorded`.
+    pub fn rows(&self, board: &Board, views: &[Vec<usize>]) -> Vec<Vec<i64>> {
+        let row = |(player, sites): (usize, &Vec<usize>)| {
+            sites.iter().map(|&site| self.count(board, player, site)).collect()
+        };
+        views.iter().enumerate().map(row).collect()
+    }
+
     /// Makes `count` hold for these sites together: all of the first sort, on the first site.
     pub fn set_count(&mut self, board: &Board, player: usize, sites: &[usize], count: i32) {
         let mut left = count;

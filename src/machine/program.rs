@@ -190,6 +190,15 @@ pub enum NoteKind {
 }
 
 impl Program {
+    pub fn has_throws(&self) -> bool {
+        self.pauses.iter().any(|pause| matches!(pause.waits, Waits::Throw { .. }))
+    }
+
+    /// Whether any rule asks if a position has come up before.
+    pub fn remembers(&self) -> bool {
+        self.code.iter().any(|instr| matches!(instr, Instr::Seen { .. }))
+    }
+
     /// An origin, then the calls that led to it.
     pub fn chain(&self, origin: OriginId) -> impl Iterator<Item = &Origin> {
         let at = |id: OriginId| &self.origins[id as usize];

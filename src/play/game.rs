@@ -10,7 +10,7 @@ use super::{Error, Play, wording};
 use crate::{
     compile::{self, LARGEST_FILE, Mode, Query, RuleBook, Settings, shelf},
     machine::{Board, Datum, Event, Fault, Machine, NoteKind, Position, Program, RuleId, Type},
-    syntax::{Problem, SourceFile, text},
+    syntax::{Problem, SourceFile, listed, text},
 };
 
 /// The rules of a game, with a value for each of its options. Cloning it is cheap.
@@ -30,7 +30,7 @@ struct Compiled {
 
 /// Reads and checks the rules that someone means by a name or a path.
 pub fn read_book(game: &str) -> Result<Arc<RuleBook>, Error> {
-    let is_path = game.to_lowercase().ends_with(".game") || game.contains(std::path::is_separator);
+    let is_path = compile::is_game_file(Path::new(game)) || game.contains(std::path::is_separator);
     let source = match shelf::game_called(game).and_then(shelf::game) {
         Some(source) if !is_path => source,
         _ if is_path => compile::read_file(Path::new(game)).map_err(Error::new)?,
@@ -62,20 +62,14 @@ impl Game {
                 LARGEST_FILE / 1024
             )));
         }
-        let source = SourceFile {
-            name: "rules.game".into(),
-            text: text::tidy(rules).into(),
-            path: None,
-            built_in: false,
-        };
+        let source = SourceFile::typed("rules.game", rules);
         Game::with_options(Arc::new(RuleBook::read(source)?), &[])
     }
 
     /// The same game with one option changed, as `--set NAME=VALUE` would.
     pub fn with_option(&self, name: &str, value: &str) -> Result<Game, Error> {
         let (book, mut settings) = (self.book(), self.settings().clone());
-        let option = book.option_called(name)?;
-        settings.0[option] = book.options[option].value(value)?;
+        book.set(&mut settings, name, value)?;
         Game::new(book.clone(), settings)
     }
 
@@ -117,8 +111,7 @@ impl Game {
     ) -> Result<Game, Error> {
         let mut settings = book.defaults();
         for (name, value) in options {
-            let option = book.option_called(&text::tidy(name))?;
-            settings.0[option] = book.options[option].value(&text::tidy(value))?;
+            book.set(&mut settings, name, value)?;
         }
         Game::new(book, settings)
     }
@@ -135,6 +128,25 @@ impl Game {
     pub(crate) fn options(&self) -> Vec<(String, String)> {
         let options = self.0.book.options.iter().zip(&self.0.settings.0);
         options.map(|(option, &value)| (option.name.text.clone(), option.written(value))).collect()
+    }
+
+    /// Those of them that differ from the game's defaults.
+    pub(crate) fn unusual_options(&self) -> Vec<(String, String)> {
+        self.0.book.unusual(&self.0.settings)
+    }
+
+    /// A player by name, whatever its case and accents, or by place in the order of play, from 1.
+    pub(crate) fn player_called(&self, typed: &str) -> Result<usize, Error> {
+        let players = self.players();
+        let exactly = players.iter().position(|name| *name == text::tidy(typed));
+        let loosely = || players.iter().position(|name| text::folded(name) == text::folded(typed));
+        let by_place =
+            || typed.parse::<usize>().ok()?.checked_sub(1).filter(|&it| it < players.len());
+        exactly.or_else(loosely).or_else(by_place).ok_or_else(|| {
+            let problem =
+                Problem::unplaced(format!("there is no player called {}", text::quoted(typed)));
+            problem.help(format!("the players are {}", listed(players, "and"))).into()
+        })
     }
 
     pub(crate) fn board(&self) -> &Arc<Board> {

@@ -112,11 +112,7 @@ impl Play {
 
     /// For each player, the count on each of that player's sites.
     pub fn board(&self) -> Vec<Vec<i64>> {
-        let (board, position) = (self.game.board(), self.position());
-        let row = |(player, sites): (usize, &Vec<usize>)| {
-            sites.iter().map(|&site| position.count(board, player, site)).collect()
-        };
-        board.recorded.iter().enumerate().map(row).collect()
+        self.position().rows(self.game.board(), &self.game.board().recorded)
     }
 }
 
@@ -227,8 +223,8 @@ impl Play {
         };
         let problem = Problem::unplaced(format!("two different steps are both labelled `{twice}`"));
         let problem = problem.help("give the choice a `label` that tells them apart");
-        let chain: Vec<_> = self.game.traced().chain(pause.origin).copied().collect();
-        Err(self.game.error(vec![self.game.book().blame(problem, &chain)]))
+        let problem = self.game.book().blame_at(problem, self.game.traced(), pause.origin);
+        Err(self.game.error(vec![problem]))
     }
 
     fn result(&mut self, told: &[Told]) -> Result<Option<Outcome>, Error> {

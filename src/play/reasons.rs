@@ -6,7 +6,10 @@ use super::wording::{self, UNKNOWN};
 use crate::{
     compile::RuleBook,
     machine::{Datum, Event, NoteKind, Program, RuleId},
-    syntax::{Span, text::clipped},
+    syntax::{
+        Span,
+        text::{clipped, one_line},
+    },
 };
 
 /// A rule's reason for forbidding a step.
@@ -107,10 +110,6 @@ pub fn hearings(book: &RuleBook, program: &Program, events: &[Event]) -> Vec<Hea
 fn not_so(book: &RuleBook, rule: RuleId) -> String {
     let rule = &book.rules[rule];
     rule.about.sentence.clone().unwrap_or_else(|| format!("`{}` does not hold", rule.name.text))
-}
-
-fn one_line(text: &str) -> String {
-    text.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
 impl Hearing {

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use super::{Error, Hearing, Play, Refusal, reasons, wording};
 use crate::{
     machine::Phase,
-    syntax::{Problem, listed, text},
+    syntax::{Problem, some_of, text},
 };
 
 impl Play {
@@ -52,12 +52,9 @@ impl Play {
     }
 
     fn not_on_offer(&self, label: &str) -> String {
-        const MOST_LISTED: usize = 24;
         let (board, player, position) = (self.game().board(), self.player(), self.position());
-        let shown = text::clipped(&text::printable(label), 40);
-        let legal = self.legal().iter().take(MOST_LISTED).map(String::as_str);
-        let legal =
-            listed(legal.chain((self.legal().len() > MOST_LISTED).then_some("another")), "or");
+        let shown = text::quoted(label);
+        let legal = some_of(self.legal(), "or");
         // Choices are mostly made among the sites that hold something, so the others go unheard.
         let number = |label: &str| label.split('/').next()?.parse::<usize>().ok()?.checked_sub(1);
         let site = |label: &str| {
@@ -69,13 +66,10 @@ impl Play {
         match (self.phase(), site(label).filter(is_empty)) {
             (Phase::Over, _) => "the game is over".into(),
             (Phase::Throw, _) => {
-                format!("a throw comes next, and `{shown}` is not one; it can be {legal}")
+                format!("a throw comes next, and {shown} is not one; it can be {legal}")
             }
             (_, Some(empty)) if lifts && self.legal().iter().any(|legal| site(legal).is_some()) => {
-                let whose = board
-                    .counters()
-                    .any(|store| store.each_player)
-                    .then(|| format!(" of {}'s", board.players[player]));
+                let whose = board.has_pieces().then(|| format!(" of {}'s", board.players[player]));
                 format!(
                     "there is nothing{} on {}",
                     whose.unwrap_or_default(),
@@ -83,7 +77,7 @@ impl Play {
                 )
             }
             _ => {
-                format!("`{shown}` is not a move here; {} can play {legal}", board.players[player])
+                format!("{shown} is not a move here; {} can play {legal}", board.players[player])
             }
         }
     }

@@ -35,7 +35,7 @@ impl RuleBook {
         let chain = || program.chain(origin).map(|origin| (origin.rule, origin.span));
         let rules = || chain().filter(|&(rule, _)| self.rules[rule].form == Form::Rule);
         let cited = rules().find(|&(rule, _)| self.basis(&self.rules[rule].about).is_some());
-        let own = || rules().find(|(_, span)| !self.libraries.contains(&span.file));
+        let own = || rules().find(|(_, span)| !self.is_in_library(*span));
         let innermost = &program.origins[origin as usize];
         cited.or_else(own).unwrap_or((innermost.rule, innermost.span))
     }

@@ -4,14 +4,12 @@ use std::path::Path;
 
 use serde_json::{Value, json};
 
-use super::{mat, position, saved};
+use super::{LONGEST_TEXT, mat, position, saved};
 use crate::{
     machine::Position,
     play::{Error, Game, Outcome, Play, Step},
-    syntax::{Problem, SourceFile, Sources, text},
+    syntax::{Problem, SourceFile, Sources},
 };
-
-const LARGEST_FILE: usize = 4 << 20;
 
 pub struct Archive {
     pub game: Game,
@@ -62,24 +60,21 @@ impl Archive {
     }
 
     pub fn read(path: &Path, rules: Rules) -> Result<Archive, Error> {
-        let name = text::printable(&path.display().to_string());
-        let contents = text::read(path, LARGEST_FILE)
-            .map_err(|why| Error::new(format!("cannot read {name}: {why}")))?;
-        if saved::is_record(&contents) {
+        let file = SourceFile::read(path, LONGEST_TEXT).map_err(Error::new)?;
+        let name = &file.name;
+        if saved::is_record(&file.text) {
             if rules.game.is_some() || !rules.options.is_empty() {
                 return Err(Error::new(format!(
                     "{name} is a saved game, which names its own rules and options"
                 )));
             }
-            let saved::Resumed { play, notices, misfit } = saved::read(path)?.resume()?;
+            let saved::Resumed { play, notices, misfit } = saved::of_file(file)?.resume()?;
             let games = vec![Recorded::new(&play, misfit)];
             return Ok(Archive { notices, games, ..Archive::new(play.game().clone()) });
         }
         let unknown =
             Problem::unplaced(format!("{name}:1: this is neither a saved game nor a match file"))
                 .help("one begins with `gabata record`, and the other has a line such as `Game 1`");
-        let file =
-            SourceFile { name, text: contents.into(), path: Some(path.into()), built_in: false };
         mat::read(&Sources { files: vec![file] }, &rules)?.ok_or_else(|| unknown.into())
     }
 
@@ -135,13 +130,11 @@ impl Recorded {
     fn json(&self) -> Value {
         let outcome = self.outcome.as_ref();
         let winners = outcome.map(|it| it.winners.clone()).or(self.awarded_to.map(|it| vec![it]));
-        let step =
-            |it: &Step| json!({ "player": it.player, "label": it.label, "throw": it.is_throw });
         let note = |it: &Note| json!({ "after": it.steps, "text": it.text });
         json!({
             "number": self.number,
             "players": self.names,
-            "steps": self.steps.iter().map(step).collect::<Value>(),
+            "steps": self.steps.iter().map(super::json::step).collect::<Value>(),
             "notes": self.notes.iter().map(note).collect::<Value>(),
             "position": self.reached,
             "over": outcome.is_some(),

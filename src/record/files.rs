@@ -2,13 +2,16 @@
 
 use std::{
     fs,
-    io::{self, Write},
+    io::{self, Read, Write},
     path::Path,
 };
 
 use tempfile::NamedTempFile;
 
-use crate::{play::Error, syntax::text};
+use crate::{
+    play::Error,
+    syntax::{Problem, text},
+};
 
 /// Writes a file, in place of any that is there. After an error the old one is untouched.
 pub fn write_atomically(path: &Path, contents: &str) -> Result<(), Error> {
@@ -36,6 +39,18 @@ pub fn write_new(path: &Path, contents: &str) -> Result<(), Error> {
     draft(path, contents).and_then(keep).map(drop).map_err(|error| unwritable(path, &error))
 }
 
+/// Writes SVG or HTML. It may replace an earlier picture, but not a record or rules named by a slip.
+pub fn write_markup(path: &Path, markup: &str) -> Result<(), Error> {
+    let mut first = [0];
+    let read = path.is_file().then(|| fs::File::open(path)?.read_exact(&mut first));
+    if read.is_some_and(|read| read.is_ok()) && first != *b"<" {
+        let name = text::path(&path);
+        let problem = Problem::unplaced(format!("{name} is there already, and is not a picture"));
+        return Err(problem.help("choose another name, or remove it first").into());
+    }
+    write_atomically(path, markup)
+}
+
 /// The contents, safely on the disk beside `path`.
 fn draft(path: &Path, contents: &str) -> io::Result<NamedTempFile> {
     let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty());
@@ -57,7 +72,7 @@ fn unwritable(path: &Path, error: &io::Error) -> Error {
         io::ErrorKind::StorageFull => "the disk is full".to_string(),
         kind => kind.to_string(),
     };
-    Error::new(format!("cannot write {}: {reason}", text::printable(&path.display().to_string())))
+    Error::new(format!("cannot write {}: {reason}", text::path(&path)))
 }
 
 #[cfg(test)]

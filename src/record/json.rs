@@ -5,7 +5,7 @@ use serde_json::{Map, Value, json};
 
 use crate::{
     machine::{Board, Datum, LARGEST, Phase, Position, Store, Type},
-    play::{Error, Game, Play},
+    play::{Error, Game, Play, Step},
     syntax::{Problem, text},
 };
 
@@ -41,18 +41,17 @@ pub fn state(play: &Play) -> Map<String, Value> {
 /// `board`, `hand` and `off`.
 pub fn counts(game: &Game, position: &Position) -> Map<String, Value> {
     let board = game.board();
-    let rows = |views: &[Vec<usize>]| -> Vec<Vec<i64>> {
-        let row = |(player, sites): (usize, &Vec<usize>)| {
-            sites.iter().map(|&site| position.count(board, player, site)).collect()
-        };
-        views.iter().enumerate().map(row).collect()
-    };
+    let rows = |views| position.rows(board, views);
     let totals = |views| rows(views).iter().map(|row| row.iter().sum::<i64>()).collect();
     Map::from_iter([
         ("board".into(), rows(&board.recorded).into()),
         ("hand".into(), totals(&board.hand)),
         ("off".into(), totals(&board.off)),
     ])
+}
+
+pub fn step(step: &Step) -> Value {
+    json!({ "player": step.player, "label": step.label, "throw": step.is_throw })
 }
 
 /// A variable's value: in a list by player, by site, or by player and then site, as it is declared.
@@ -169,16 +168,15 @@ fn set_variable(
     name: &str,
     value: &Value,
 ) -> Result<(), Error> {
-    let shown = text::clipped(&text::printable(name), 40);
+    let shown = text::quoted(name);
     let Some(store) = board.variables().filter(|store| store.name == name).last() else {
-        let problem = Problem::unplaced(format!("this game has no variable called `{shown}`"));
+        let problem = Problem::unplaced(format!("this game has no variable called {shown}"));
         return Err(problem
             .suggest(name, board.variables().map(|store| store.name.as_str()))
             .into());
     };
-    let misfit = || {
-        Error::new(format!("the value for `{shown}` is not of the form that `vars` shows for it"))
-    };
+    let misfit =
+        || Error::new(format!("the value for {shown} is not of the form that `vars` shows for it"));
     let spread = |value: &'_ Value, is_list: bool, length: usize| match value {
         Value::Array(items) if is_list && items.len() == length => Ok(items.clone()),
         _ if is_list => Err(misfit()),

@@ -8,3 +8,6 @@ pub mod position;
 pub mod saved;
 pub mod typed;
 pub mod words;
+
+/// In bytes, for a record, a match file, a position or a line: room for the largest board.
+pub const LONGEST_TEXT: usize = 4 << 20;

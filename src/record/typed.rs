@@ -42,8 +42,8 @@ pub fn readings(play: &mut Play, line: &str) -> Result<Vec<Reading>, Error> {
 }
 
 fn at_word(mut error: Error, word: &str, number: usize) -> Error {
-    let word = text::clipped(&text::printable(word), 40);
-    let help = format!("the line fails at word {number}, `{word}`, and none of it is played");
+    let word = text::quoted(word);
+    let help = format!("the line fails at word {number}, {word}, and none of it is played");
     if let (Some(problem), Some(_)) = (error.problems.list.first_mut(), &error.refusal) {
         problem.help = Some(help);
     }

@@ -4,13 +4,14 @@ use std::sync::Arc;
 
 use serde_json::json;
 
-use super::{Answer, Next, Table, command::quoted, keeping::unquoted};
+use super::{Answer, Next, Table, keeping::unquoted};
 use crate::{
     compile::{self, RuleBook},
     play::{Error, Game, Play},
     record::{json, position},
+    syntax::text::quoted,
     syntax::{Problem, text},
-    verify,
+    verify::drafting,
     view::{prose, rule_book},
 };
 
@@ -46,7 +47,7 @@ impl Table {
     }
 
     pub(super) fn example(&mut self, name: &str) -> Result<Answer, Error> {
-        let example = verify::example_of_last_move(&self.play, &text::tidy(unquoted(name)))?;
+        let example = drafting::example_of_last_move(&self.play, &text::tidy(unquoted(name)))?;
         Ok(Answer::saying(&example).with("example", example))
     }
 
@@ -59,7 +60,7 @@ impl Table {
             error
         })?;
         let (book, done) = (play.game().book().clone(), play.steps().len());
-        let name = &book.sources.files[book.root].name;
+        let name = &book.root_file().name;
         let text =
             format!("Read {name} again, and replayed {done} of {} steps.", self.play.steps().len());
         let mut answer = Answer::saying(text).with("replayed", done).then(Next::Show);
@@ -107,16 +108,13 @@ impl Table {
 
     fn reread(&self, notices: &mut Vec<String>) -> Result<Game, Error> {
         let old = self.play.game().book();
-        let file = &old.sources.files[old.root];
+        let file = old.root_file();
         let source = file.path.as_deref().map_or_else(|| Ok(file.clone()), compile::read_file);
         let book = Arc::new(RuleBook::read(source.map_err(Error::new)?)?);
         let mut settings = book.defaults();
         for (name, value) in &self.arrangement.options {
-            match book.option_called(name).and_then(|at| Ok((at, book.options[at].value(value)?))) {
-                Ok((option, value)) => settings.0[option] = value,
-                Err(problem) => {
-                    notices.push(format!("{}, so that setting is left out", problem.message))
-                }
+            if let Err(problem) = book.set(&mut settings, name, value) {
+                notices.push(format!("{}, so that setting is left out", problem.message));
             }
         }
         Game::new(book, settings)

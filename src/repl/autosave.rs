@@ -184,7 +184,7 @@ impl Unfinished {
         let name = format!("last-{}.txt", stem(&self.note.title));
         let aside = own_folder().unwrap_or_default().join(name);
         let is_moved = fs::rename(self.record(), &aside).is_ok();
-        let place = super::keeping::shown(if is_moved { &aside } else { self.record() });
+        let place = text::path(if is_moved { &aside } else { self.record() });
         if is_moved {
             self.slot.remove();
         }
@@ -197,9 +197,7 @@ fn folder() -> Option<PathBuf> {
 }
 
 fn origin(game: &Game) -> String {
-    let file = &game.book().sources.files[game.book().root];
-    let path = file.path.as_ref().and_then(|path| path.canonicalize().ok());
-    path.map_or_else(|| file.name.clone(), |path| path.display().to_string())
+    game.book().root_file().identity().display().to_string()
 }
 
 /// A title as part of a file's name.

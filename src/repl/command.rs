@@ -3,7 +3,7 @@
 use super::{Answer, Table};
 use crate::{
     play::Error,
-    syntax::{Problem, text},
+    syntax::{Problem, text::quoted},
 };
 
 pub struct Command {
@@ -80,11 +80,6 @@ pub fn called(word: &str) -> Option<&'static Command> {
 /// A line's first word, and the rest.
 pub fn first_word(line: &str) -> (&str, &str) {
     line.split_once(char::is_whitespace).map_or((line, ""), |(word, rest)| (word, rest.trim()))
-}
-
-/// Something typed, fit to be quoted in a message.
-pub fn quoted(typed: &str) -> String {
-    format!("`{}`", text::clipped(&text::printable(typed), 40))
 }
 
 impl Command {

@@ -5,12 +5,13 @@ use std::{sync::atomic::Ordering, time::Duration};
 use clap::ValueEnum;
 use serde_json::{Value, json};
 
-use super::{Answer, Next, Table, command::quoted};
+use super::{Answer, Next, Table, interrupt};
 use crate::{
     machine::Phase,
-    play::{Error, Game},
+    play::Error,
     search::{Estimate, Level, Limits, Prospect, think},
-    syntax::{Problem, listed, text},
+    syntax::listed,
+    syntax::text::quoted,
 };
 
 /// Games without choices, or without people, may never need a line; they pause after so many.
@@ -34,14 +35,14 @@ impl Table {
         if !self.goes_on_by_itself() || is_long || run.is_interrupted && !is_throw {
             return Ok(None);
         }
-        let stop = self.arrangement.interrupt;
+
         let answer = match self.computer().filter(|_| !is_throw) {
             None => self.throw("")?,
             Some(level) => {
                 // Ctrl-C between two moves of a run must not be lost.
-                stop().fetch_and(run.steps > run.throws, Ordering::Relaxed);
+                interrupt::flag().fetch_and(run.steps > run.throws, Ordering::Relaxed);
                 let answer = self.play_best(level.limits())?;
-                run.is_interrupted = stop().load(Ordering::Relaxed);
+                run.is_interrupted = interrupt::flag().load(Ordering::Relaxed);
                 answer
             }
         };
@@ -64,7 +65,7 @@ impl Table {
     }
 
     fn ranked(&self, limits: Limits) -> Result<Vec<Estimate>, Error> {
-        think(&self.play, limits.seeded(self.seed), (self.arrangement.interrupt)())
+        think(&self.play, limits.seeded(self.seed), interrupt::flag())
     }
 
     /// The limits for a time that was typed. Thinking may begin: an earlier Ctrl-C is forgotten.
@@ -74,7 +75,7 @@ impl Table {
         };
         let time =
             if typed.is_empty() { USUAL_MILLISECONDS } else { typed.parse().map_err(misread)? };
-        (self.arrangement.interrupt)().store(false, Ordering::Relaxed);
+        interrupt::flag().store(false, Ordering::Relaxed);
         Ok(Limits::time(Duration::from_millis(time.into())))
     }
 
@@ -106,7 +107,7 @@ impl Table {
 
     pub(super) fn seat(&mut self, typed: &str) -> Result<Answer, Error> {
         let (name, level) = super::command::first_word(typed);
-        let player = player_called(self.play.game(), name)?;
+        let player = self.play.game().player_called(name)?;
         let unknown = |_| {
             Error::new(format!("the level is easy, medium, hard or off, not {}", quoted(level)))
         };
@@ -135,15 +136,4 @@ impl Table {
 
 pub fn level_name(level: Level) -> String {
     level.to_possible_value().map(|value| value.get_name().to_string()).unwrap_or_default()
-}
-
-/// A player by name, or by place in the order of play, from 1.
-pub fn player_called(game: &Game, typed: &str) -> Result<usize, Error> {
-    let players = game.players();
-    let by_name = players.iter().position(|name| text::folded(name) == text::folded(typed));
-    let by_place = || typed.parse::<usize>().ok()?.checked_sub(1).filter(|&it| it < players.len());
-    by_name.or_else(by_place).ok_or_else(|| {
-        let problem = Problem::unplaced(format!("there is no player {}", quoted(typed)));
-        problem.help(format!("the players are {}", listed(players, "and"))).into()
-    })
 }

@@ -1,13 +1,13 @@
 //! The game as a person sees it, at a terminal or in the output of a script.
 
-use std::mem::take;
+use std::{io, mem::take};
 
 use super::{
-    Answer, Autosave, Console, Next, Table,
+    Answer, Autosave, Next, Table,
     completion::Completion,
     computer::Run,
     input::{Input, Line},
-    introduction,
+    introduction, output,
 };
 use crate::{
     machine::{Phase, Position},
@@ -21,7 +21,7 @@ use crate::{
 };
 
 pub struct Dialogue {
-    pub(super) console: Console,
+    has_colour: bool,
     input: Input,
     /// A line that did not answer the question that it was read for.
     pub(super) unread: Option<String>,
@@ -29,8 +29,9 @@ pub struct Dialogue {
 }
 
 impl Dialogue {
-    pub fn new(console: Console, is_typed: bool) -> Dialogue {
-        Dialogue { console, input: Input::new(is_typed), unread: None, has_failed: false }
+    pub fn new(is_typed: bool) -> Dialogue {
+        let has_colour = output::wants_colour(&io::stdout());
+        Dialogue { has_colour, input: Input::new(is_typed), unread: None, has_failed: false }
     }
 
     /// Plays until the input ends. A script is unsound if any of its lines was refused.
@@ -100,11 +101,7 @@ impl Dialogue {
     }
 
     pub(super) fn say(&self, text: &str) -> Result<(), Error> {
-        if text.is_empty() {
-            Ok(())
-        } else {
-            (self.console.print)(&format!("{}\n", text.trim_end()))
-        }
+        if text.is_empty() { Ok(()) } else { output::print(&format!("{}\n", text.trim_end())) }
     }
 
     fn present(
@@ -115,7 +112,7 @@ impl Dialogue {
     ) -> Result<(), Error> {
         self.say(&answer.text)?;
         if answer.next == Next::Begin {
-            (self.console.print)(&introduction::heading(table))?;
+            output::print(&introduction::heading(table))?;
         }
         if answer.walk.is_empty() {
             self.narrate(table, &answer.steps)?;
@@ -158,7 +155,7 @@ impl Dialogue {
 
     fn draw_in_passing(&mut self, table: &Table) -> Result<(), Error> {
         self.draw(table, &table.play.position(), table.viewer())?;
-        (self.console.print)("\n")
+        output::print("\n")
     }
 
     fn narrate(&self, table: &Table, steps: &[Step]) -> Result<(), Error> {
@@ -193,7 +190,7 @@ impl Dialogue {
     }
 
     fn draw(&mut self, table: &Table, position: &Position, viewer: usize) -> Result<(), Error> {
-        match board::text(table.play.game(), position, viewer, self.console.has_colour) {
+        match board::text(table.play.game(), position, viewer, self.has_colour) {
             Ok(picture) => return self.say(&format!("\n{picture}")),
             Err(fault) => self.complain(table.play.game(), &fault),
         }
@@ -201,23 +198,23 @@ impl Dialogue {
     }
 
     fn warn(&self, table: &mut Table) {
-        take(&mut table.warnings).into_iter().for_each(|it| (self.console.complain)(&it.into()));
+        take(&mut table.warnings).into_iter().for_each(|it| output::complain(&it.into()));
     }
 
     /// A refusal is part of playing, so it gets a line or two; a fault gets its source line.
     fn complain(&mut self, game: &Game, error: &Error) {
         self.has_failed = true;
-        let Some(refusal) = &error.refusal else { return (self.console.complain)(error) };
+        let Some(refusal) = &error.refusal else { return output::complain(error) };
         let book = game.book();
         let (name, place) = (&book.rules[refusal.rule].name.text, book.sources.place(refusal.span));
         let reason = prose::wrapped(&format!("Refused: {}", refusal.text), 2);
         let help = error.problems.list.iter().filter_map(|problem| problem.help.as_ref());
         let help: String = help.map(|help| format!("  {}\n", prose::sentence(help))).collect();
-        (self.console.remark)(&format!("{reason}\n  (rule `{name}`, {place})\n{help}"));
+        output::remark(&format!("{reason}\n  (rule `{name}`, {place})\n{help}"));
     }
 
     fn style(&self) -> Style {
-        Style { colour: self.console.has_colour, ..Style::default() }
+        Style { colour: self.has_colour, ..Style::default() }
     }
 }
 

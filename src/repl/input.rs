@@ -9,11 +9,9 @@ use std::{
 
 use rustyline::{CompletionType, Config, Editor, error::ReadlineError, history::FileHistory};
 
-use super::{completion::Completion, own_folder};
-use crate::play::Error;
+use super::{completion::Completion, interrupt, own_folder};
+use crate::{play::Error, record::LONGEST_TEXT};
 
-/// Enough for a `setup` of the largest board.
-const LONGEST_LINE: usize = 4 << 20;
 const LINES_REMEMBERED: usize = 1000;
 
 pub enum Line {
@@ -98,17 +96,17 @@ impl Keyboard {
 
 /// The next line of standard input. A stream that cannot be read has ended.
 pub fn from_stream() -> Line {
-    next_line().unwrap_or(Line::End)
+    interrupt::idly(next_line).unwrap_or(Line::End)
 }
 
 fn next_line() -> io::Result<Line> {
     let (mut stream, mut bytes) = (io::stdin().lock(), Vec::new());
-    if stream.by_ref().take(LONGEST_LINE as u64).read_until(b'\n', &mut bytes)? == 0 {
+    if stream.by_ref().take(LONGEST_TEXT as u64).read_until(b'\n', &mut bytes)? == 0 {
         return Ok(Line::End);
     }
-    if bytes.len() == LONGEST_LINE && !bytes.ends_with(b"\n") {
+    if bytes.len() == LONGEST_TEXT && !bytes.ends_with(b"\n") {
         stream.skip_until(b'\n')?;
-        let complaint = format!("the line is longer than the limit of {} MB", LONGEST_LINE >> 20);
+        let complaint = format!("the line is longer than the limit of {} MB", LONGEST_TEXT >> 20);
         return Ok(Line::Unreadable(Error::new(complaint)));
     }
     let trimmed = |text: &str| Line::Text(text.trim_start_matches('\u{feff}').trim().to_string());

@@ -1,15 +1,14 @@
 //! What is said before the first board of a game.
 
-use super::{Dice, Table, moves::turns, unusual_options};
-use crate::{machine::Waits, play::Voice, view::prose};
+use super::{Dice, Table, moves::turns};
+use crate::{play::Voice, view::prose};
 
 /// The game, the options that are not as usual, who plays, and how things came to stand so.
 pub fn heading(table: &Table) -> String {
     let (play, game) = (&table.play, table.play.game());
-    let options = unusual_options(game).into_iter();
+    let options = game.unusual_options().into_iter();
     let mut notes: Vec<String> = options.map(|(name, value)| format!("{name}={value}")).collect();
-    let has_throws = game.traced().pauses.iter().any(|it| matches!(it.waits, Waits::Throw { .. }));
-    let is_seeded = has_throws && table.arrangement.dice == Dice::Auto;
+    let is_seeded = game.traced().has_throws() && table.arrangement.dice == Dice::Auto;
     notes.extend(is_seeded.then(|| format!("seed {}", table.seed)));
     let notes = (!notes.is_empty()).then(|| format!(" ({})", notes.join(", ")));
     let mut lines = vec![format!("{}{}", game.title(), notes.unwrap_or_default())];

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{Answer, Table, unusual_options};
+use super::{Answer, Table};
 use crate::{
     play::{Error, Play},
     record::{files, json, position, saved},
@@ -45,9 +45,9 @@ impl Table {
             }
             return Err(problems.into());
         }
-        self.arrangement.options = unusual_options(resumed.play.game());
+        self.arrangement.options = resumed.play.game().unusual_options();
         self.warn(&resumed.notices);
-        let text = format!("Loaded {}.", shown(&path(file)));
+        let text = format!("Loaded {}.", text::path(&path(file)));
         Ok(Answer { text, ..self.replace(resumed.play) })
     }
 
@@ -87,7 +87,7 @@ fn spare(file: &str, forceful: &str) -> Result<(), Error> {
     if !path(file).is_file() {
         return Ok(());
     }
-    let problem = Problem::unplaced(format!("{} already exists", shown(&path(file))));
+    let problem = Problem::unplaced(format!("{} already exists", text::path(&path(file))));
     Err(problem.help(format!("`{forceful} {}` replaces it", text::printable(file))).into())
 }
 
@@ -98,7 +98,7 @@ fn write(
 ) -> Result<Answer, Error> {
     let path = path(file);
     writer(&path, contents)?;
-    Ok(Answer::saying(format!("Wrote {}.", shown(&path))).with("file", shown(&path)))
+    Ok(Answer::saying(format!("Wrote {}.", text::path(&path))).with("file", text::path(&path)))
 }
 
 /// A file's name as people write it in a shell, or as Tab completes it.
@@ -112,8 +112,4 @@ fn path(typed: &str) -> PathBuf {
 pub fn unquoted(typed: &str) -> &str {
     let inside = |quote: char| typed.strip_prefix(quote)?.strip_suffix(quote);
     inside('"').or_else(|| inside('\'')).unwrap_or(typed)
-}
-
-pub fn shown(path: &Path) -> String {
-    text::printable(&path.display().to_string())
 }

@@ -6,15 +6,17 @@
 mod answer;
 mod authoring;
 mod autosave;
-mod command;
+pub mod command;
 mod completion;
 mod computer;
 mod dialogue;
-mod input;
+pub mod input;
+pub mod interrupt;
 mod introduction;
 mod keeping;
 pub mod library;
 mod moves;
+pub mod output;
 mod protocol;
 mod table;
 mod welcome;
@@ -24,23 +26,11 @@ use std::path::PathBuf;
 
 use answer::{Answer, Next};
 pub use autosave::{Autosave, Unfinished};
-pub use computer::player_called;
+
 pub use dialogue::Dialogue;
 pub use protocol::serve;
-pub use table::{Arrangement, Dice, Table, unusual_options};
+pub use table::{Arrangement, Dice, Table};
 pub use welcome::{Reply, offer_library, offer_unfinished};
-
-use crate::play::Error;
-
-/// Where results and diagnostics go.
-#[derive(Clone, Copy)]
-pub struct Console {
-    pub print: fn(&str) -> Result<(), Error>,
-    pub complain: fn(&Error),
-    /// Plain text for standard error.
-    pub remark: fn(&str),
-    pub has_colour: bool,
-}
 
 /// Where the history of lines and the unfinished games are kept, if there is a home folder.
 fn own_folder() -> Option<PathBuf> {

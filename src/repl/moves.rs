@@ -1,13 +1,14 @@
 //! Moving, throwing, and taking back.
 
-use serde_json::{Value, json};
+use serde_json::Value;
 
-use super::{Answer, Dice, Next, Table, answer::in_brief, command::quoted};
+use super::{Answer, Dice, Next, Table, answer::in_brief};
 use crate::{
     machine::{Phase, Random},
     play::{Error, Step},
-    record::typed,
+    record::{json, typed},
     syntax::Problem,
+    syntax::text::quoted,
     view::{narration, prose},
 };
 
@@ -162,9 +163,8 @@ impl Table {
         let lines: Vec<String> = (1..).zip(turns(self, self.play.steps())).map(numbered).collect();
         let text =
             if lines.is_empty() { "Nothing has been played.".into() } else { lines.join("\n") };
-        let step = |step: &Step| json!({ "player": step.player, "label": step.label, "throw": step.is_throw });
         Ok(Answer::saying(text)
-            .with("history", self.play.steps().iter().map(step).collect::<Value>()))
+            .with("history", self.play.steps().iter().map(json::step).collect::<Value>()))
     }
 }
 

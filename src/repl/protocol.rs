@@ -5,9 +5,10 @@ use std::mem::take;
 use serde_json::{Map, Value, json};
 
 use super::{
-    Answer, Autosave, Console, Next, Table,
+    Answer, Autosave, Next, Table,
     computer::Run,
     input::{self, Line},
+    output,
 };
 use crate::{
     play::{Error, Game, Step, Told, Voice},
@@ -15,7 +16,7 @@ use crate::{
 };
 
 /// Answers until the input ends, and says whether every line was accepted.
-pub fn serve(mut table: Table, mut autosave: Autosave, console: Console) -> Result<bool, Error> {
+pub fn serve(mut table: Table, mut autosave: Autosave) -> Result<bool, Error> {
     // A file's warnings are for its author, who has `gabata check`.
     table.warnings.retain(|it| it.list.iter().all(|warning| warning.span.is_none()));
     let (mut obeyed, mut is_sound) = (Ok(Answer::default().then(Next::Begin)), true);
@@ -30,12 +31,12 @@ pub fn serve(mut table: Table, mut autosave: Autosave, console: Console) -> Resu
         let mut warnings = Vec::new();
         for problems in take(&mut table.warnings) {
             warnings.extend(problems.list.iter().map(|warning| warning.message.clone()));
-            (console.complain)(&problems.into());
+            output::complain(&problems.into());
         }
         fields.extend((!warnings.is_empty()).then(|| ("warnings".into(), warnings.into())));
         fields.extend(table.play.prompt().map(|prompt| ("prompt".into(), prompt.into())));
         fields.extend(json::state(&table.play));
-        (console.print)(&format!("{}\n", Value::from(fields)))?;
+        output::print(&format!("{}\n", Value::from(fields)))?;
         obeyed = match if is_last { Line::End } else { input::from_stream() } {
             Line::Text(line) => table.obey(&line),
             Line::Unreadable(error) => Err(error),
@@ -85,7 +86,9 @@ fn refused(table: &mut Table, error: &Error) -> Map<String, Value> {
 fn step(step: &Step) -> Value {
     let said = step.told.iter().filter(|told| told.voice == Voice::Say);
     let said: Vec<&String> = said.map(|told| &told.text).collect();
-    json!({ "player": step.player, "label": step.label, "throw": step.is_throw, "said": said })
+    let mut object = json::step(step);
+    object["said"] = json!(said);
+    object
 }
 
 fn event(game: &Game, told: &Told) -> Value {

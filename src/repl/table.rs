@@ -1,21 +1,15 @@
 //! A game with its dice and its players, and what a line does to it.
 
-use std::{
-    hash::{BuildHasher, RandomState},
-    sync::atomic::AtomicBool,
-};
+use std::hash::{BuildHasher, RandomState};
 
-use super::{
-    Answer, Next, command,
-    command::{first_word, quoted},
-};
+use super::{Answer, Next, command, command::first_word};
 use crate::{
     compile::Problems,
     machine::Phase,
-    play::{Error, Game, Play},
+    play::{Error, Play},
     record::{typed::Reading, words},
     search::Level,
-    syntax::{Problem, nearest},
+    syntax::{Problem, nearest, text::quoted},
 };
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
@@ -37,8 +31,6 @@ pub struct Arrangement {
     pub options: Vec<(String, String)>,
     /// A program gets nothing played unasked, and takes back single steps.
     pub is_for_program: bool,
-    /// Gives the flag that Ctrl-C sets from then on.
-    pub interrupt: fn() -> &'static AtomicBool,
 }
 
 pub struct Table {
@@ -157,13 +149,6 @@ impl Table {
     pub(super) fn quit(&mut self, _: &str) -> Result<Answer, Error> {
         Ok(Answer::default().then(Next::Quit))
     }
-}
-
-/// The names and values of the options that differ from the game's defaults.
-pub fn unusual_options(game: &Game) -> Vec<(String, String)> {
-    let values = game.settings().0.iter().zip(game.book().defaults().0);
-    let options = game.options().into_iter().zip(values);
-    options.filter(|(_, (now, usual))| *now != usual).map(|(option, _)| option).collect()
 }
 
 /// Short enough to type again, and to survive any reader of JSON.

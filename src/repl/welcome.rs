@@ -1,6 +1,6 @@
 //! The questions that come before a game: whether to go on with an old one, and which to play.
 
-use super::{Dialogue, Unfinished, command, completion::Completion, input::Line, library};
+use super::{Dialogue, Unfinished, command, completion::Completion, input::Line, library, output};
 use crate::{
     play::{Error, Game},
     view::prose,
@@ -44,7 +44,7 @@ pub fn offer_library(
         let rows = cells.len().div_ceil(COLUMNS);
         let row = |row| cells.iter().skip(row).step_by(rows).cloned().collect::<String>();
         let lines: Vec<String> = (0..rows).map(|at| row(at).trim_end().to_string()).collect();
-        (dialogue.console.print)(&format!("{heading}\n{}\n\n", lines.join("\n")))?;
+        output::print(&format!("{heading}\n{}\n\n", lines.join("\n")))?;
     }
     dialogue.say("`gabata list` describes them, and `gabata --help` shows the other commands.")?;
     loop {
@@ -59,7 +59,7 @@ pub fn offer_library(
         let numbered =
             line.trim().parse::<usize>().ok().and_then(|it| entries.get(it.checked_sub(1)?));
         match load(numbered.map_or(line.trim(), |entry| entry.name)) {
-            Err(error) if dialogue.is_typed() => (dialogue.console.complain)(&error),
+            Err(error) if dialogue.is_typed() => output::complain(&error),
             loaded => return loaded.map(Some),
         }
     }

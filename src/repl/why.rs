@@ -4,12 +4,13 @@ use std::collections::HashSet;
 
 use serde_json::{Value, json};
 
-use super::{Answer, Table, command::quoted};
+use super::{Answer, Table};
 use crate::{
     compile::RuleBook,
     machine::{Phase, RuleId},
     play::{Error, Play, wording::UNKNOWN},
     record::{typed, words},
+    syntax::text::quoted,
     view::prose::{sentence, wrapped},
 };
 
@@ -62,7 +63,8 @@ impl Table {
         };
         let lines = parts.iter().map(|&(rule, part)| in_words(book, rule, part));
         let objects = parts.iter().map(|&(rule, part)| in_json(book, rule, part));
-        let why = json!({ "legal": verdict.is_none(), "reason": verdict, "rules": objects.collect::<Value>() });
+        let rules: Value = objects.collect();
+        let why = json!({ "legal": verdict.is_none(), "reason": verdict, "rules": rules });
         Ok(Answer::saying(wrapped(&opening, 2) + &lines.collect::<String>()).with("why", why))
     }
 }
@@ -74,8 +76,8 @@ fn verdicts(play: &Play, label: &str) -> Vec<(RuleId, Part)> {
     let hearing = play.hearing(label).unwrap_or_default();
     let passed_on: Vec<RuleId> = hearing.refusal.into_iter().flat_map(|it| it.through).collect();
     let matters = |&(rule, holds): &(RuleId, bool)| {
-        let (written, is_own) = (&book.rules[rule], |file| !book.libraries.contains(file));
-        is_own(&written.span.file)
+        let written = &book.rules[rule];
+        !book.is_in_library(written.span)
             || book.basis(&written.about).is_some()
             || book.sources.text(written.span).contains("require ")
             || !holds && passed_on.contains(&rule)

@@ -17,9 +17,3 @@ mod tree;
 pub use computer::{Computer, think};
 pub use estimate::{Estimate, Prospect};
 pub use limits::{Level, Limits};
-
-use crate::machine::{Program, Waits};
-
-fn has_throws(program: &Program) -> bool {
-    program.pauses.iter().any(|pause| matches!(pause.waits, Waits::Throw { .. }))
-}

@@ -1,7 +1,7 @@
 //! What a few random games show about a game: whether dice come into it, who is on whose side, and
 //! whether the score is any guide to who will win.
 
-use super::{has_throws, limits::Budget};
+use super::limits::Budget;
 use crate::machine::{Fault, Machine, Phase, Random};
 
 const GAMES: u64 = 24;
@@ -29,7 +29,7 @@ impl Survey {
         let is_evaluated = !program.entries.evaluation.is_empty();
         let teams = (0..players).map(|player| 1 << player).collect();
         let mut survey =
-            Survey { has_chance: has_throws(&program), lead_tells: true, sign: 1, teams };
+            Survey { has_chance: program.has_throws(), lead_tells: true, sign: 1, teams };
         let first = machine.evaluation(0).ok().flatten();
         let (mut results, mut threw, mut varied, mut agreement) = (Vec::new(), false, false, 0);
         for game in 0..GAMES {

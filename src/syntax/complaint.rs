@@ -4,6 +4,8 @@ use pest::error::{Error, ErrorVariant, InputLocation};
 
 use super::{Problem, Span, listed, nearest, parser::Rule, recovery::left_open, text::clipped};
 
+/// The grammar has used up its stack or its limit on work.
+pub(super) const TOO_DEEP: &str = "this is nested too deeply";
 #[rustfmt::skip]
 pub(super) const DECLARATION_WORDS: [&str; 27] = [
     "game", "library", "family", "region", "use", "extends", "source", "option", "default",
@@ -25,7 +27,7 @@ pub(super) fn reword(error: &Error<Rule>, stretch: &str, whole: Span) -> Problem
         ..whole
     };
     let ErrorVariant::ParsingError { positives: wanted, .. } = &error.variant else {
-        return Problem::new(place(at, 0), "this is nested too deeply");
+        return Problem::new(place(at, 0), TOO_DEEP);
     };
     let (before, found) = (&stretch[..at], token(&stretch[at..]));
     if wanted.contains(&Rule::close_quote) {
@@ -58,6 +60,13 @@ pub(super) fn reword(error: &Error<Rule>, stretch: &str, whole: Span) -> Problem
         keywords = DECLARATION_WORDS.to_vec();
     } else if wanted.contains(&Rule::infix) {
         keywords.extend(["and", "or", "otherwise", "else", "where", "times"]);
+    }
+    let last_line = before.trim_end().rsplit('\n').next().unwrap_or("");
+    if found == "where"
+        && last_line.split(' ').any(|it| ["prefer", "label", "prompt"].contains(&it))
+    {
+        return problem
+            .help("every `where` of a choice comes before its `prefer`, `label` and `prompt`");
     }
     // A misspelt keyword reads as a name, and the parser stumbles only on the word after it.
     let previous = before.rsplit(['\n', '{', ';']).next().unwrap_or("").trim();

@@ -12,5 +12,5 @@ pub mod text;
 pub mod tree;
 
 pub use parser::{parse_expression, parse_file};
-pub use problem::{Problem, listed, nearest};
+pub use problem::{Problem, listed, nearest, some_of};
 pub use source::{FileId, SourceFile, Sources, Span};

@@ -10,7 +10,7 @@ use pest::{
 
 use super::{
     FileId, Problem, Span, complaint, recovery,
-    tree::{Declaration, Expr, Name},
+    tree::{Declaration, Expr, LARGEST, Name},
 };
 
 mod generated {
@@ -22,8 +22,6 @@ pub(super) use generated::Rule;
 
 /// How deep brackets and expressions may nest.
 pub const DEEPEST: usize = 100;
-/// The largest number that a game may write or reach.
-const LARGEST: i32 = 1_000_000_000;
 const LONGEST_NAME: usize = 100;
 /// The work that the grammar may do for each byte, and in all.
 const WORK_PER_BYTE: usize = 2_000;

@@ -77,3 +77,12 @@ pub fn listed<T: AsRef<str>>(items: impl IntoIterator<Item = T>, last_word: &str
         None => String::new(),
     }
 }
+
+/// Like [`listed`], but a long list is cut short: "a, b or 40 more".
+pub fn some_of<T: AsRef<str>>(items: impl IntoIterator<Item = T>, last_word: &str) -> String {
+    const MOST_LISTED: usize = 24;
+    let mut items = items.into_iter();
+    let first: Vec<T> = items.by_ref().take(MOST_LISTED).collect();
+    let more = Some(items.count()).filter(|&more| more > 0).map(|more| format!("{more} more"));
+    listed(first.iter().map(AsRef::as_ref).chain(more.as_deref()), last_word)
+}

@@ -2,13 +2,12 @@
 
 use super::{
     FileId, Problem, Span,
-    complaint::DECLARATION_WORDS,
+    complaint::{DECLARATION_WORDS, TOO_DEEP},
     nearest,
     parser::{DEEPEST, parse_stretch},
     tree::{Declaration, Declared, Name},
 };
 
-const TOO_DEEP: &str = "this is nested too deeply";
 const MOST_PROBLEMS: usize = 30;
 /// Each further fault means parsing its declaration again, so a longer one shows only its first.
 const LONGEST_RETRIED: usize = 10_000;

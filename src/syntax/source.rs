@@ -1,6 +1,11 @@
 //! The files that make up a game, and places in them.
 
-use std::{path::PathBuf, sync::Arc};
+use std::{
+    path::{Path, PathBuf},
+    sync::Arc,
+};
+
+use super::text;
 
 /// A file's index in its [`Sources`].
 pub type FileId = usize;
@@ -24,11 +29,36 @@ impl Span {
 pub struct SourceFile {
     /// What messages call the file.
     pub name: String,
-    /// Already passed through [`super::text::tidy`].
+    /// Already passed through [`text::tidy`].
     pub text: Arc<str>,
     /// Where it lies on disk, if it does.
     pub path: Option<PathBuf>,
     pub built_in: bool,
+}
+
+impl SourceFile {
+    /// Reads a text file of at most `limit` bytes. The error is a whole message.
+    pub fn read(path: &Path, limit: usize) -> Result<SourceFile, String> {
+        let name = text::path(path);
+        let text = text::read(path, limit).map_err(|why| format!("cannot read {name}: {why}"))?;
+        Ok(SourceFile { name, text: text.into(), path: Some(path.into()), built_in: false })
+    }
+
+    /// Text that comes from no file.
+    pub fn typed(name: &str, typed: &str) -> SourceFile {
+        SourceFile {
+            name: name.into(),
+            text: text::tidy(typed).into(),
+            path: None,
+            built_in: false,
+        }
+    }
+
+    /// The same for one file, by whatever path it was reached.
+    pub fn identity(&self) -> PathBuf {
+        let on_disk = self.path.as_ref().and_then(|path| path.canonicalize().ok());
+        on_disk.unwrap_or_else(|| self.name.clone().into())
+    }
 }
 
 #[derive(Clone, Debug, Default)]

@@ -2,6 +2,9 @@
 
 use super::Span;
 
+/// Numbers run from minus this to this, whether they are written or reached in play.
+pub const LARGEST: i32 = 1_000_000_000;
+
 /// A word or a quoted string, with its place.
 #[derive(Clone, Debug, Default)]
 pub struct Name {

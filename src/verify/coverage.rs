@@ -6,7 +6,7 @@ use crate::{
     compile::{RuleBook, Settings},
     machine::{NoteKind, Origin, Program},
     play::Game,
-    syntax::{FileId, Span, text::clipped, tree::Form},
+    syntax::{SourceFile, Span, text::clipped, tree::Form},
 };
 
 /// By file, and then by where each point starts and ends. A library gathers what all the games
@@ -47,12 +47,6 @@ pub fn variations(game: &Game, fixed: &[(String, String)]) -> Vec<Settings> {
     all
 }
 
-fn identity(book: &RuleBook, file: FileId) -> PathBuf {
-    let file = &book.sources.files[file];
-    let on_disk = file.path.as_ref().and_then(|path| path.canonicalize().ok());
-    on_disk.unwrap_or_else(|| file.name.clone().into())
-}
-
 impl Coverage {
     /// Learns every point that some option value keeps, and the rules that nothing calls.
     pub fn survey(&mut self, game: &Game, fixed: &[(String, String)]) {
@@ -60,7 +54,7 @@ impl Coverage {
             variations(game, fixed).into_iter().map(|it| Game::new(game.book().clone(), it));
         games.flatten().for_each(|game| self.add(game.book(), game.traced(), &[]));
         let book = game.book();
-        let points = self.0.entry(identity(book, book.root)).or_default();
+        let points = self.0.entry(book.root_file().identity()).or_default();
         for (rule, is_used) in book.rules.iter().zip(book.in_use()) {
             let span = rule.name.span;
             if !is_used && rule.is_named && rule.form == Form::Rule && span.file == book.root {
@@ -73,8 +67,7 @@ impl Coverage {
 
     /// `reached` is by the program's notes. Advice to the computer is no rule of the game.
     pub fn add(&mut self, book: &RuleBook, program: &Program, reached: &[bool]) {
-        let files: Vec<_> =
-            (0..book.sources.files.len()).map(|file| identity(book, file)).collect();
+        let files: Vec<_> = book.sources.files.iter().map(SourceFile::identity).collect();
         let evaluation = book.hook("evaluation");
         for (index, note) in program.notes.iter().enumerate() {
             let is_advice = || program.chain(note.origin).any(|it| Some(it.rule) == evaluation);
@@ -90,7 +83,7 @@ impl Coverage {
 
     /// Of a book's own file. A rule that is never reached stands for all its branches.
     pub fn summary(&self, book: &RuleBook) -> Summary {
-        let Some(points) = self.0.get(&identity(book, book.root)) else {
+        let Some(points) = self.0.get(&book.root_file().identity()) else {
             return Summary::default();
         };
         let reached = points.values().filter(|point| point.is_reached).count();

@@ -6,7 +6,8 @@ use rayon::prelude::*;
 
 use super::{
     coverage::{Coverage, variations},
-    example_of_last_move, examples, files, snapshot,
+    drafting::example_of_last_move,
+    examples, files, snapshot,
 };
 use crate::{
     compile::shelf,

@@ -9,13 +9,13 @@ use crate::{
     play::{Error, Game, Play, Told},
     record::position::Facts,
     syntax::{
-        Problem, Span, listed,
+        Problem, Span, listed, some_of,
         text::clipped,
         tree::{ExampleLine, Expr, Name, Node, Operator},
     },
 };
 
-/// How many moves, sentences or differences a message names.
+/// How many differences a message names.
 const MOST_LISTED: usize = 12;
 
 type Checked = Result<(), Box<Failure>>;
@@ -55,15 +55,6 @@ pub fn known_rule(game: &Game, name: &Name) -> Result<(), Error> {
     Err(game.error(vec![Problem::new(name.span, message).suggest(&name.text, known)]))
 }
 
-fn some_of(items: impl Iterator<Item = String>) -> String {
-    let mut items: Vec<String> = items.collect();
-    if items.len() > MOST_LISTED {
-        let more = items.split_off(MOST_LISTED).len();
-        items.push(format!("{more} more"));
-    }
-    listed(items, "and")
-}
-
 impl Expecting<'_> {
     /// `rule` is the checked form of the line, if it is an expression.
     pub fn check(&mut self, line: &ExampleLine, rule: Option<RuleId>) -> Checked {
@@ -95,7 +86,7 @@ impl Expecting<'_> {
             1 => "is",
             _ => "are",
         };
-        let others = some_of(others.map(|label| format!("`{label}`")));
+        let others = some_of(others.map(|label| format!("`{label}`")), "and");
         self.fail(Problem::new(self.span, format!("{others} {verb} legal as well")))
     }
 
@@ -124,7 +115,7 @@ impl Expecting<'_> {
             found.get(&outcome.text).map(|it| it * all_expected) != Some(weight * all_found)
         };
         let Some((outcome, _)) = outcomes.iter().zip(weights).find(differs) else { return Ok(()) };
-        let all = some_of(odds().map(|(outcome, weight)| format!("{outcome}:{weight}")));
+        let all = some_of(odds().map(|(outcome, weight)| format!("{outcome}:{weight}")), "and");
         let problem = Problem::new(outcome.span, "these are not the odds of the throw");
         self.fail(problem.help(format!("they are {all}")))
     }
@@ -180,11 +171,11 @@ impl Expecting<'_> {
         if self.said.iter().any(|told| told.text.to_lowercase().contains(&wanted)) {
             return Ok(());
         }
-        let help =
-            match some_of(self.said.iter().map(|it| format!("\"{}\"", clipped(&it.text, 120)))) {
-                nothing if nothing.is_empty() => "they said nothing at all".to_string(),
-                all => format!("they said {all}"),
-            };
+        let said = self.said.iter().map(|it| format!("\"{}\"", clipped(&it.text, 120)));
+        let help = match some_of(said, "and") {
+            nothing if nothing.is_empty() => "they said nothing at all".to_string(),
+            all => format!("they said {all}"),
+        };
         self.fail(Problem::new(words.span, "the rules did not say this").help(help))
     }
 

@@ -1,10 +1,12 @@
 //! The game files that some paths stand for.
 
 use std::{
-    fs,
+    io,
     path::{Path, PathBuf},
     sync::Arc,
 };
+
+use walkdir::{DirEntry, WalkDir};
 
 use crate::{
     compile::{self, RuleBook},
@@ -12,17 +14,13 @@ use crate::{
     syntax::text,
 };
 
-pub fn shown(path: &Path) -> String {
-    text::printable(&path.display().to_string())
-}
-
 /// A folder stands for all the `.game` files under it, and anything else for itself.
 pub fn expand(paths: &[PathBuf]) -> Result<Vec<PathBuf>, Error> {
     let mut all = Vec::new();
     for path in paths {
         let found = if path.is_dir() { under(path)? } else { vec![path.clone()] };
         if found.is_empty() {
-            return Err(Error::new(format!("there is no `.game` file in {}", shown(path))));
+            return Err(Error::new(format!("there is no `.game` file in {}", text::path(path))));
         }
         all.extend(found);
     }
@@ -31,24 +29,19 @@ pub fn expand(paths: &[PathBuf]) -> Result<Vec<PathBuf>, Error> {
 
 /// Hidden entries and links to folders are passed over, so the walk always ends.
 fn under(folder: &Path) -> Result<Vec<PathBuf>, Error> {
-    let (mut found, mut folders) = (Vec::new(), vec![folder.to_owned()]);
-    while let Some(folder) = folders.pop() {
-        let unreadable = |error: std::io::Error| {
-            Error::new(format!("cannot read {}: {}", shown(&folder), error.kind()))
-        };
-        for entry in fs::read_dir(&folder).map_err(unreadable)? {
-            let entry = entry.map_err(unreadable)?;
-            let path = entry.path();
-            if entry.file_name().as_encoded_bytes().starts_with(b".") {
-                continue;
-            } else if entry.file_type().map_err(unreadable)?.is_dir() {
-                folders.push(path);
-            } else if path.extension().is_some_and(|it| it.eq_ignore_ascii_case("game")) {
-                found.push(path);
-            }
+    let is_shown = |entry: &DirEntry| {
+        entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".")
+    };
+    let mut found = Vec::new();
+    for entry in WalkDir::new(folder).sort_by_file_name().into_iter().filter_entry(is_shown) {
+        let entry = entry.map_err(|error| {
+            let name = text::path(error.path().unwrap_or(folder));
+            Error::new(format!("cannot read {name}: {}", io::Error::from(error).kind()))
+        })?;
+        if !entry.file_type().is_dir() && compile::is_game_file(entry.path()) {
+            found.push(entry.into_path());
         }
     }
-    found.sort();
     Ok(found)
 }
 

@@ -2,6 +2,7 @@
 
 pub mod check;
 pub mod coverage;
+pub mod drafting;
 #[cfg(test)]
 mod every_game;
 pub mod examples;
@@ -10,8 +11,6 @@ pub mod failure;
 pub mod files;
 #[cfg(test)]
 mod fuzz;
-mod last_move;
+
 pub mod snapshot;
 mod transcript;
-
-pub use last_move::example_of_last_move;

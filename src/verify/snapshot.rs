@@ -11,7 +11,6 @@ use std::{
 
 use similar::TextDiff;
 
-use super::files::shown;
 use crate::{
     play::Error,
     record::files::write_atomically,
@@ -61,7 +60,7 @@ impl Snapshot {
             return Ok(Snapshot { path, header: None, stories: Vec::new() });
         }
         let unreadable = |why: &str| {
-            let problem = Problem::unplaced(format!("cannot read {}: {why}", shown(&path)));
+            let problem = Problem::unplaced(format!("cannot read {}: {why}", text::path(&path)));
             Error::from(problem.help("delete it, and `gabata test --update` writes a new one"))
         };
         let text = text::read(&path, LARGEST).map_err(|why| unreadable(&why))?;
@@ -85,7 +84,7 @@ impl Snapshot {
             None => Likeness::New,
             Some(kept) if kept.trim_end() == story.trim_end() => Likeness::Same,
             Some(kept) => {
-                Likeness::Changed(diff([&shown(&self.path), "now"], &joined(&[kept]), &story))
+                Likeness::Changed(diff([&text::path(&self.path), "now"], &joined(&[kept]), &story))
             }
         }
     }
@@ -104,7 +103,11 @@ impl Snapshot {
         }
         if let Some(folder) = self.path.parent() {
             fs::create_dir_all(folder).map_err(|error| {
-                Error::new(format!("cannot make the folder {}: {}", shown(folder), error.kind()))
+                Error::new(format!(
+                    "cannot make the folder {}: {}",
+                    text::path(folder),
+                    error.kind()
+                ))
             })?;
         }
         let header = self.header.as_deref().unwrap_or("---\nsource: gabata test");

@@ -120,7 +120,7 @@ impl Layout {
             headings: plan.headings,
             sides: palette::sides(&board.players),
             facing: None,
-            has_pieces: board.counters().any(|store| store.each_player),
+            has_pieces: board.has_pieces(),
             has_seeds: board.counters().any(|store| !store.each_player),
             aside: scene.aside(|site| !tile_of.contains_key(&site)),
             numbered_for: (is_numbered && views_differ).then_some(viewer),

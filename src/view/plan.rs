@@ -48,9 +48,8 @@ impl Plan {
         let (mut plan, mut bounds) = (Plan::default(), Bounds::default());
         for event in &events {
             plan.hear(&program, event, &mut bounds).map_err(|problem| {
-                let chain: Vec<_> =
-                    program.chain(program.notes[event.note].origin).copied().collect();
-                game.error(vec![game.book().blame(*problem, &chain)])
+                let origin = program.notes[event.note].origin;
+                game.error(vec![game.book().blame_at(*problem, &program, origin)])
             })?;
         }
         match bounds.0 {
@@ -106,7 +105,7 @@ impl Plan {
 
     /// Lays out each list of sites under its name. Single sites are left to be listed.
     fn arrange(&mut self, board: &Board) {
-        let has_pieces = board.counters().any(|store| store.each_player);
+        let has_pieces = board.has_pieces();
         let shape = if has_pieces { Shape::Square } else { Shape::Hole };
         let mut row = 0;
         for group in board.groups.iter().filter(|group| !group.is_single && group.count > 0) {

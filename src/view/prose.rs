@@ -1,5 +1,6 @@
 //! Sentences fitted to a terminal or a web page.
 
+use textwrap::{Options, WordSeparator, WordSplitter, WrapAlgorithm};
 use unicode_width::UnicodeWidthStr;
 
 use crate::syntax::text;
@@ -23,21 +24,15 @@ pub fn wrapped(paragraph: &str, indent: usize) -> String {
 
 /// A paragraph in lines, the first of `first` columns at most and the others of `others`.
 pub fn lines(paragraph: &str, first: usize, others: usize) -> Vec<String> {
-    let (mut lines, mut rest, mut room) = (Vec::new(), paragraph.trim_end(), first);
-    loop {
-        let fitting = start_within(rest, room);
-        if fitting.len() == rest.len() {
-            lines.push(rest.to_string());
-            return lines;
-        }
-        let space = fitting.rfind(' ').filter(|&at| !fitting[..at].trim().is_empty());
-        // A wide gap parts the entries of a list, so it is the best place for a break.
-        let gap = fitting.rfind("  ").filter(|&at| 2 * at > fitting.len());
-        let end = gap.or(space.filter(|_| !rest[fitting.len()..].starts_with(' ')));
-        let (line, after) = rest.split_at(end.unwrap_or(fitting.len()));
-        lines.push(line.trim_end().to_string());
-        (rest, room) = (after.trim_start(), others);
-    }
+    let indent = " ".repeat(first.saturating_sub(others));
+    let options = Options::new(first)
+        .subsequent_indent(&indent)
+        .wrap_algorithm(WrapAlgorithm::FirstFit)
+        // Labels such as `5-3` and `13/8` stay whole.
+        .word_separator(WordSeparator::AsciiSpace)
+        .word_splitter(WordSplitter::NoHyphenation);
+    let lines = textwrap::wrap(paragraph.trim_end(), options).into_iter().enumerate();
+    lines.map(|(n, line)| if n == 0 { &line } else { line.trim_start() }.to_string()).collect()
 }
 
 /// A text cut to so many columns, with a sign where it was cut.

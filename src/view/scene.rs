@@ -38,7 +38,7 @@ impl<'s> Scene<'s> {
         let shares =
             |owner: &usize| cell.sites.iter().all(|&it| board.sites[it].owner == Some(*owner));
         let (group, owner) = (board.group_of(site), board.sites[site].owner.filter(shares));
-        let has_pieces = board.counters().any(|store| store.each_player);
+        let has_pieces = board.has_pieces();
         let name = match owner {
             _ if numbered.is_some() || !group.is_single || new.is_empty() => "",
             Some(owner) if !has_pieces && board.players.len() > 1 => &board.players[owner],
@@ -71,7 +71,7 @@ impl<'s> Scene<'s> {
     fn piles(&self, sites: &[usize]) -> Vec<Pile> {
         let mut piles = Vec::new();
         for store in self.board.counters() {
-            for player in 0..if store.each_player { self.board.players.len() } else { 1 } {
+            for player in self.board.holders(store) {
                 let cells = sites.iter().map(|&site| self.position.cells[store.cell(player, site)]);
                 let count = cells.map(i64::from).sum();
                 piles.extend((count > 0).then(|| Pile {

@@ -20,10 +20,8 @@ pub fn title(archive: &Archive) -> String {
 
 /// What the file says of itself, and the options that are not as usual.
 pub fn particulars(archive: &Archive) -> Vec<String> {
-    let (game, usual) = (&archive.game, archive.game.book().defaults());
-    let is_changed = game.settings().0.iter().zip(&usual.0).map(|(value, usual)| value != usual);
-    let options = game.options().into_iter().zip(is_changed).filter(|&(_, is_changed)| is_changed);
-    let options = options.map(|((name, value), _)| format!("{name} = {value}"));
+    let options = archive.game.unusual_options().into_iter();
+    let options = options.map(|(name, value)| format!("{name} = {value}"));
     archive.tags.iter().map(|(name, value)| format!("{name}: {value}")).chain(options).collect()
 }
 

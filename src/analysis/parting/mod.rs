@@ -13,10 +13,8 @@ use crate::{
     machine::Phase,
     play::{Error, Game, Play, Told, Voice},
     record::position,
-    syntax::listed,
+    syntax::{listed, some_of},
 };
-
-const MOST_LISTED: usize = 24;
 
 #[derive(Serialize)]
 #[serde(tag = "result", rename_all = "snake_case")]
@@ -159,8 +157,7 @@ fn state(play: &Play, other: &Play) -> String {
     let step = |(label, weight): (&String, u32)| {
         if shows_odds { format!("{label} ({weight} in {total})") } else { label.clone() }
     };
-    let steps = play.legal().iter().zip(play.odds()).map(step).take(MOST_LISTED);
-    let steps = steps.chain((play.legal().len() > MOST_LISTED).then(|| "another".into()));
+    let steps = play.legal().iter().zip(play.odds()).map(step);
     let verb = if is_throw { "throw" } else { "play" };
-    format!("{} may {verb} {}", players[play.player()], listed(steps, "or"))
+    format!("{} may {verb} {}", players[play.player()], some_of(steps, "or"))
 }

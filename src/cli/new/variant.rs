@@ -2,12 +2,12 @@
 
 use std::{collections::HashSet, path::Path};
 
-use super::escaped;
 use crate::{
     compile::{Definition, RuleBook, shelf},
     machine::Type,
     play::{Error, Game, Play},
     syntax::{Problem, SourceFile, text, tree::Form},
+    verify::drafting,
     view::prose,
 };
 
@@ -15,13 +15,13 @@ use crate::{
 pub fn gaps(parent: &str, path: &Path) -> Result<[(&'static str, String); 4], Error> {
     let game = Game::load(parent)?;
     let book = game.book();
-    let import = match &book.sources.files[book.root].path {
-        Some(file) => format!("\"{}\"", escaped(&way_to(file, path)?)),
+    let import = match &book.root_file().path {
+        Some(file) => text::literal(&way_to(file, path)?),
         None => built_in(parent, path)?,
     };
     // A variant has one import more than its parent, which may be one too many.
     let text = format!("game \"Variant\"\nextends {import}\n").into();
-    let name = text::printable(&path.display().to_string());
+    let name = text::path(&path);
     RuleBook::read(SourceFile { name, text, path: Some(path.to_owned()), built_in: false })?;
     Ok([
         ("parent", text::printable(game.title())),
@@ -37,7 +37,7 @@ fn built_in(typed: &str, path: &Path) -> Result<String, Error> {
     let nearby =
         [format!("{name}.game"), format!("lib/{name}.game")].map(|it| path.with_file_name(it));
     let Some(file) = nearby.iter().find(|file| file.exists()) else { return Ok(name.into()) };
-    let file = text::printable(&file.display().to_string());
+    let file = text::path(&file);
     let problem =
         Problem::unplaced(format!("{file} would hide the built-in `{name}` from the variant"));
     Err(problem.help(format!("write `--from {file}`, or put the variant in another folder")).into())
@@ -47,7 +47,7 @@ fn built_in(typed: &str, path: &Path) -> Result<String, Error> {
 fn way_to(file: &Path, from: &Path) -> Result<String, Error> {
     let folder_of = |path: &Path| {
         let folder = path.with_file_name(".");
-        let shown = text::printable(&path.display().to_string());
+        let shown = text::path(&path);
         folder
             .canonicalize()
             .map_err(|_| Error::new(format!("cannot write {shown}: there is no such folder")))
@@ -56,7 +56,7 @@ fn way_to(file: &Path, from: &Path) -> Result<String, Error> {
         (folder_of(file)?.join(file.file_name().unwrap_or_default()), folder_of(from)?);
     let shared = there.iter().zip(&here).take_while(|(a, b)| a == b).count();
     if shared == 0 {
-        return Ok(there.display().to_string());
+        return Ok(std::path::absolute(file).unwrap_or(there).display().to_string());
     }
     let up = here.iter().skip(shared).map(|_| "..".into());
     let down = there.iter().skip(shared).map(|part| part.to_string_lossy());
@@ -72,7 +72,7 @@ fn hints(game: &Game) -> String {
     let mut named = HashSet::new();
     let mut rules: Vec<_> = (book.rules.iter().zip(book.in_use()).rev())
         .filter(|(rule, used)| *used && rule.is_named && rule.replaced_by.is_none())
-        .filter(|(rule, _)| !book.libraries.contains(&rule.span.file))
+        .filter(|(rule, _)| !book.is_in_library(rule.span))
         .filter(|(rule, _)| named.insert((&rule.name.text, rule.form == Form::Rule)))
         .filter_map(|(rule, _)| Some((&rule.about, replacement(book, rule)?)))
         .collect();
@@ -118,26 +118,14 @@ fn opening(mut play: Play) -> Result<String, Error> {
     let mut lines = vec![expectation(&play)];
     if let Some(label) = play.legal().first().cloned() {
         play.apply(&label)?;
-        lines.extend([format!("    play \"{}\"", escaped(&label)), expectation(&play)]);
+        lines.extend([format!("    play {}", text::literal(&label)), expectation(&play)]);
     }
     Ok(lines.join("\n"))
 }
 
 fn expectation(play: &Play) -> String {
-    let Some(outcome) = play.outcome() else {
-        let mut rows: Vec<String> = Vec::new();
-        for label in play.legal().iter().map(|label| escaped(label)) {
-            match rows.last_mut().filter(|row| row.len() + label.len() < 78) {
-                Some(row) => *row += &format!(" {label}"),
-                None => rows.push(label),
-            }
-        }
-        return format!("    expect legal \"{}\"", rows.join("\"\n        \""));
-    };
-    let winners: Vec<_> =
-        outcome.winners.iter().map(|&it| play.game().players()[it].as_str()).collect();
-    match winners.is_empty() {
-        true => "    expect draw".into(),
-        false => format!("    expect winner {}", winners.join(", ")),
+    match play.outcome() {
+        Some(outcome) => format!("    {}", drafting::result(play.game(), outcome)),
+        None => format!("    expect legal {}", drafting::labels(play.legal()).join("\n        ")),
     }
 }

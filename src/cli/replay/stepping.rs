@@ -1,7 +1,7 @@
 //! `gabata replay --step`: forward and back through a record, by keys or by lines piped in.
 
 use std::{
-    io::{self, BufRead, IsTerminal, Read},
+    io::{self, IsTerminal},
     sync::{Arc, Mutex},
 };
 
@@ -11,9 +11,12 @@ use rustyline::{
 };
 
 use crate::{
-    cli::output,
     play::{Error, Play},
     record::archive::Archive,
+    repl::{
+        input::{self, Line},
+        output,
+    },
     syntax::text,
     view::{board, narration::Style, prose, story},
 };
@@ -123,11 +126,12 @@ impl Input {
 
     /// Nothing at the end of the input, or after Ctrl-C.
     fn line(&mut self) -> Option<String> {
-        const LONGEST_LINE: u64 = 4096;
         let Input::Keys(editor, pressed) = self else {
-            let mut line = Vec::new();
-            let length = io::stdin().lock().take(LONGEST_LINE).read_until(b'\n', &mut line).ok()?;
-            return (length > 0).then(|| String::from_utf8_lossy(&line).into_owned());
+            return match input::from_stream() {
+                Line::Text(line) => Some(line),
+                Line::Unreadable(_) => Some("help".into()),
+                Line::Dropped | Line::End => None,
+            };
         };
         let line = editor.readline("replay> ").ok()?;
         Some(pressed.lock().ok()?.take().map_or(line, String::from))

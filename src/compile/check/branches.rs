@@ -5,7 +5,7 @@ use crate::{
     compile::typed::{LocalId, Op, Term},
     machine::{NOTHING, Type},
     syntax::{
-        Problem, Span, listed,
+        Problem, Span, some_of,
         tree::{Expr, Operator},
     },
 };
@@ -117,7 +117,7 @@ impl Checker<'_> {
             otherwise.or_else(|| arms.pop().filter(|_| is_whole).map(|(_, body)| body))
         else {
             let left_out =
-                missing.map(|it| listed(it.iter().map(|(_, name)| format!("`{name}`")), "and"));
+                missing.map(|it| some_of(it.iter().map(|(_, name)| format!("`{name}`")), "and"));
             let message =
                 format!("this `match` leaves out {}", left_out.as_deref().unwrap_or("some values"));
             return self

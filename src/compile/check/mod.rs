@@ -20,7 +20,7 @@ mod unused;
 use std::{collections::HashSet, sync::Arc};
 
 use super::{
-    RuleBook,
+    MOST_PROBLEMS, RuleBook,
     declare::{Written, definition, standing_alone},
     scope::{Meaning, Scope},
     typed::{Body, Local, LocalId, Op, Term},
@@ -33,7 +33,6 @@ use crate::{
     },
 };
 
-const MOST_PROBLEMS: usize = 50;
 pub fn check_book(book: &mut RuleBook, written: &[Written], problems: &mut Vec<Problem>) {
     let mut checker = Checker::new(book, written, 0, problems);
     (0..written.len()).for_each(|rule| checker.signature(rule));

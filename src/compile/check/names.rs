@@ -9,7 +9,7 @@ use crate::{
     },
     machine::{RuleId, Type},
     syntax::{
-        Problem, Span, listed,
+        Problem, Span, some_of,
         tree::{Expr, Name},
     },
 };
@@ -179,7 +179,7 @@ impl Checker<'_> {
         if let [(kind, _)] = found[..] {
             return self.named_value(kind, name);
         }
-        let kinds = listed(
+        let kinds = some_of(
             found.iter().map(|&(kind, _)| format!("`{}`", self.book.kinds[kind].name)),
             "or",
         );
@@ -207,7 +207,7 @@ impl Checker<'_> {
             let values = || kind.values.iter().map(String::as_str);
             let problem =
                 Problem::new(name.span, format!("`{}` has no value called `{text}`", kind.name));
-            let all = listed(values().map(|value| format!("`{value}`")), "or");
+            let all = some_of(values().map(|value| format!("`{value}`")), "or");
             let problem = problem.help(format!("it can be {all}")).suggest(text, values());
             return self.fail(problem);
         }

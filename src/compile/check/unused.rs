@@ -39,8 +39,7 @@ impl Checker<'_> {
                 let other = &self.book.rules[rule];
                 let Meaning::Rule(own) = entry.meaning else { return false };
                 let is_alike = self.book.rules[own].form == other.form;
-                let could_replace =
-                    other.exported || !self.book.libraries.contains(&other.span.file);
+                let could_replace = other.exported || !self.book.is_in_library(other.span);
                 is_alike
                     && could_replace
                     && other.name.text == *name

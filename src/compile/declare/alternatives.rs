@@ -16,6 +16,7 @@ use crate::{
 };
 
 const MOST_OPTIONS: usize = 200;
+const MOST_VALUES: usize = 1_000;
 
 impl Declarer<'_> {
     pub(super) fn kind(
@@ -24,6 +25,10 @@ impl Declarer<'_> {
         values: &[tree::Alternative],
         export: bool,
     ) -> usize {
+        if let Some(extra) = values.get(MOST_VALUES) {
+            let message = format!("a kind or an option has at most {MOST_VALUES} values");
+            self.problems.push(Problem::new(extra.name.span, message).help("use a number"));
+        }
         let mut seen = HashMap::new();
         for value in values {
             if let Some(earlier) = seen.insert(&value.name.text, value.name.span) {

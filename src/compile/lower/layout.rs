@@ -155,7 +155,7 @@ impl Lowerer<'_> {
         let board = self.program.board.clone();
         for (store, declared) in board.stores.iter().zip(&self.book.stores) {
             let Some(initial) = declared.initial.filter(|_| store.width > 0) else { continue };
-            for player in 0..if store.each_player { self.players() } else { 1 } {
+            for player in board.holders(store) {
                 let value =
                     self.within(|context| context.player = player, |it| it.required(initial));
                 // Cells begin as 0, which is also false and the empty list.

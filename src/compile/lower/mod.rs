@@ -302,10 +302,9 @@ impl<'a> Lowerer<'a> {
     /// Reports a problem at the term being lowered, or at the author's own call that led there.
     fn report(&mut self, problem: Problem) {
         let origin = self.origin();
-        let chain: Vec<Origin> = self.program.chain(origin).copied().collect();
-        let problem = self.book.blame(problem, &chain);
+        let problem = self.book.blame_at(problem, &self.program, origin);
         let is_known = self.problems.iter().any(|known| known.span == problem.span);
-        if !is_known && !self.has_given_up && self.problems.len() < 50 {
+        if !is_known && !self.has_given_up && self.problems.len() < super::MOST_PROBLEMS {
             self.problems.push(problem);
         }
     }

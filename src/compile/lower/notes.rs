@@ -84,7 +84,7 @@ impl Lowerer<'_> {
     /// Marks a point for coverage. The built-in libraries are not an author's to cover.
     pub(super) fn reach(&mut self, span: Span) {
         let is_built_in_library =
-            self.book.sources.files[span.file].built_in && self.book.libraries.contains(&span.file);
+            self.book.sources.files[span.file].built_in && self.book.is_in_library(span);
         if !is_built_in_library && self.book.rules[self.frame.rule].is_named {
             let outer = std::mem::replace(&mut self.span, span);
             self.note(NoteKind::Reached, &[], None);

@@ -271,8 +271,7 @@ impl Lowerer<'_> {
                 }
                 &Key::Store(index) => match board.stores.get(index) {
                     Some(store) if store.ty.depth() == 0 => {
-                        let count =
-                            store.width * if store.each_player { board.players.len() } else { 1 };
+                        let count = store.width * board.holders(store).len();
                         mixes.push(Instr::MixCells {
                             first: slot_of(store.first),
                             count: count as u16,

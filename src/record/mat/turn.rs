@@ -5,7 +5,7 @@ use crate::{
     machine::Phase,
     play::{Error, Play},
     record::{typed, words},
-    syntax::{Problem, Span, listed, text},
+    syntax::{Problem, Span, some_of, text},
 };
 
 /// No throw is played in more words than this, so no more are put in every order.
@@ -108,7 +108,7 @@ impl Turn<'_> {
 
     fn incomplete(&self, span: Span) -> Box<Problem> {
         let prompt = self.play.prompt().map(|prompt| format!(" ({prompt})")).unwrap_or_default();
-        let help = format!("it can go on with {}", listed(self.play.legal().iter().take(24), "or"));
+        let help = format!("it can go on with {}", some_of(self.play.legal(), "or"));
         Problem::new(span, format!("this move is incomplete{prompt}")).help(help).into()
     }
 }

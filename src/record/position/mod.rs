@@ -15,26 +15,29 @@ mod writer;
 pub use facts::Facts;
 pub use writer::{given, last_clean_start, start_leading_to, write};
 
+use super::LONGEST_TEXT;
 use crate::{
     compile::Problems,
     play::{Error, Game, Play},
     syntax::{SourceFile, Span, text, tree::Name},
 };
 
-const LONGEST: usize = 4 << 20;
-
 /// Starts play in a position that someone has typed or stored.
 pub fn read(game: &Game, typed: &str) -> Result<Play, Error> {
-    if typed.len() > LONGEST {
-        let limit = LONGEST >> 20;
+    if typed.len() > LONGEST_TEXT {
+        let limit = LONGEST_TEXT >> 20;
         return Err(Error::new(format!("this position is longer than the limit of {limit} MB")));
     }
     let (text, mut sources) = (text::tidy(typed).trim().to_string(), game.book().sources.clone());
-    let (name, end) = ("position".into(), text.len());
-    let source = SourceFile { name, text: text.as_str().into(), path: None, built_in: false };
-    let span = Span { file: sources.add(source), start: 0, end };
+    let file = sources.add(SourceFile::typed("position", &text));
+    let span = Span { file, start: 0, end: text.len() };
     let play = Facts::read(game, &Name { text, span }).and_then(|facts| facts.play(game));
     play.map_err(|error| Problems { sources, list: error.problems.list }.into())
+}
+
+/// Starts play in a position, or without one from the set-up.
+pub fn start(game: &Game, typed: Option<&str>) -> Result<Play, Error> {
+    typed.map_or_else(|| game.start(), |typed| read(game, typed))
 }
 
 /// The options that a position is for, as names and values, for loading its game.

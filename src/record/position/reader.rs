@@ -9,7 +9,7 @@ use super::{
 };
 use crate::{
     machine::Datum,
-    play::{Error, Game},
+    play::{Error, Game, wording},
     syntax::{Problem, Span, tree::Name},
 };
 
@@ -54,6 +54,7 @@ impl Reader<'_> {
                 return Err(problem.help("a `;` or a line break goes between two facts").into());
             }
         }
+        self.refuse_contradictions()?;
         match (self.facts.start, self.facts.list.first()) {
             (Some(start), Some(&(_, span))) => {
                 let problem = Problem::new(span, "nothing can be given before the set-up");
@@ -61,6 +62,26 @@ impl Reader<'_> {
             }
             _ => Ok(()),
         }
+    }
+
+    /// Where counters are nobody's, two players' rows may both speak of one site.
+    fn refuse_contradictions(&self) -> Read<()> {
+        let (board, mut counts) = (self.names.board, HashMap::new());
+        for (fact, span) in self.facts.list.iter().filter(|_| !board.has_pieces()) {
+            if let Fact::Count { player, sites, count } = fact
+                && let [site] = sites[..]
+                && let Some((other, earlier)) = counts.insert(site, (count, *span))
+                && other != count
+            {
+                let site = wording::site(board, *player, site);
+                let problem = Problem::new(
+                    *span,
+                    format!("this puts {count} in {site}, which has been given {other}"),
+                );
+                return Err(problem.also(earlier, "it is given here").into());
+            }
+        }
+        Ok(())
     }
 
     fn fact(&mut self, words: &mut Words) -> Read<()> {

@@ -88,6 +88,16 @@ fn a_site_has_several_names() {
 }
 
 #[test]
+fn two_rows_may_not_disagree_about_a_shared_site() {
+    let rules =
+        "game \"T\"\nplayers A, B\nsites row: 2\ncounters seeds\nturn { choose _n in 1..2 }";
+    let game = Game::from_text(rules).unwrap();
+    assert_eq!(read(&game, "A 1 2; B 1 2").unwrap().board(), [[1, 2], [1, 2]]);
+    let refusal = read(&game, "A 1 2; B 1 3").unwrap_err().to_string();
+    assert_eq!(refusal, "position:1:12: this puts 3 in site 2, which has been given 2");
+}
+
+#[test]
 fn a_fault_is_at_its_word() {
     let faults = [
         "",

@@ -7,18 +7,15 @@ use super::{
 };
 use crate::{
     machine::{Datum, Type},
-    syntax::{Problem, listed},
+    syntax::{Problem, some_of},
 };
 
 const LONGEST_LIST: usize = 100_000;
 
 /// The place of a word among some names.
 fn one_of(word: Word, names: &[&str], others: &[&str]) -> Read<usize> {
-    const MOST_LISTED: usize = 16;
     names.iter().position(|&name| name == word.text).ok_or_else(|| {
-        let quoted = names.iter().take(MOST_LISTED).map(|name| format!("`{name}`"));
-        let more = (names.len() > MOST_LISTED).then(|| "another such name".to_string());
-        let problem = word.is_not(&listed(quoted.chain(more), "or"));
+        let problem = word.is_not(&some_of(names.iter().map(|name| format!("`{name}`")), "or"));
         problem.suggest(word.text, names.iter().chain(others).copied()).into()
     })
 }

@@ -18,11 +18,9 @@ pub type Start = (Option<Position>, usize);
 /// The whole state of a game on one line.
 pub fn write(play: &Play) -> String {
     let (game, (position, since)) = (play.game(), last_clean_start(play));
-    let options = game.book().options.iter().zip(&game.settings().0);
-    let changed = options.filter(|&(option, &value)| value != option.default);
-    let mut all: Vec<String> = changed
-        .map(|(it, &value)| format!("set {} = {}", it.name.text, it.written(value)))
-        .collect();
+    let options = game.unusual_options().into_iter();
+    let mut all: Vec<String> =
+        options.map(|(name, value)| format!("set {name} = {value}")).collect();
     all.extend(position.map_or_else(|| vec!["start".into()], |it| facts(game, &it, false)));
     let labels: Vec<&str> = play.steps()[since..].iter().map(|step| step.label.as_str()).collect();
     all.extend((!labels.is_empty()).then(|| format!("then {}", labels.join(" "))));
@@ -93,7 +91,7 @@ fn facts(game: &Game, position: &Position, aligned: bool) -> Vec<String> {
         facts.push(format!("next_player = {}", board.players[next as usize]));
     }
     for (index, store) in board.stores.iter().enumerate() {
-        for player in 0..if store.each_player { board.players.len() } else { 1 } {
+        for player in board.holders(store) {
             for site in 0..store.width {
                 let value = position.get(store, player, site);
                 if value != implied.get(store, player, site) {
@@ -124,7 +122,7 @@ fn counts(
     let row: Vec<i32> = recorded.iter().map(|&site| state(&[site], implied)).collect();
     let is_mostly_empty = 2 * row.iter().filter(|&&count| count == 0).count() > row.len();
     let is_long = row.len() > LONGEST_FULL_ROW && is_mostly_empty;
-    let mut words: Vec<String> = if is_long || board.counters().any(|store| store.each_player) {
+    let mut words: Vec<String> = if is_long || board.has_pieces() {
         let mut done = HashSet::new();
         let held = names.numbered(player).into_iter().filter(|&(_, site)| count(&[site]) > 0);
         let held = held.filter(|&(_, site)| done.insert(site));

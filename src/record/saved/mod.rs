@@ -6,7 +6,7 @@ mod resuming;
 
 use std::path::Path;
 
-pub use reading::{Saved, is_record, read};
+pub use reading::{Saved, is_record, of_file, read};
 pub use resuming::Resumed;
 
 use super::position;
@@ -43,7 +43,7 @@ pub fn write(play: &Play) -> String {
 
 /// The line that says where the rules are.
 fn origin(game: &Game) -> String {
-    let file = &game.book().sources.files[game.book().root];
+    let file = game.book().root_file();
     let path = file.path.as_deref().unwrap_or(Path::new(&file.name));
     if file.built_in {
         return format!("game {}", path.file_stem().unwrap_or_default().display());
@@ -63,8 +63,8 @@ fn origin(game: &Game) -> String {
 
 fn on_one_line(game: &Game, position: &Position) -> String {
     let facts = position::given(game, position);
-    let spaced = |line: &str| line.split_whitespace().collect::<Vec<_>>().join(" ");
-    facts.lines().map(spaced).collect::<Vec<_>>().join("; ")
+
+    facts.lines().map(text::one_line).collect::<Vec<_>>().join("; ")
 }
 
 fn after_setup(game: &Game) -> String {

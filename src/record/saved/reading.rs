@@ -6,10 +6,10 @@ use super::{HEADING, VERSION};
 use crate::{
     compile::Problems,
     play::Error,
-    syntax::{Problem, SourceFile, Sources, Span, text},
+    record::LONGEST_TEXT,
+    syntax::{Problem, SourceFile, Sources, Span},
 };
 
-const LARGEST_RECORD: usize = 4 << 20;
 const WORDS: [&str; 7] = ["game", "file", "option", "rules", "setup", "position", "end"];
 
 /// A record that is whole and well formed. [`Saved::resume`] plays it.
@@ -41,14 +41,14 @@ pub fn is_record(text: &str) -> bool {
 }
 
 pub fn read(path: &Path) -> Result<Saved, Error> {
-    let name = text::printable(&path.display().to_string());
-    let contents = text::read(path, LARGEST_RECORD)
-        .map_err(|why| Error::new(format!("cannot read {name}: {why}")))?;
-    if !is_record(&contents) {
-        let problem = Problem::unplaced(format!("{name}:1: this is not a saved game"));
+    of_file(SourceFile::read(path, LONGEST_TEXT).map_err(Error::new)?)
+}
+
+pub fn of_file(file: SourceFile) -> Result<Saved, Error> {
+    if !is_record(&file.text) {
+        let problem = Problem::unplaced(format!("{}:1: this is not a saved game", file.name));
         return Err(problem.help(format!("one begins with `{HEADING} {VERSION}`")).into());
     }
-    let file = SourceFile { name, text: contents.into(), path: Some(path.into()), built_in: false };
     let sources = Sources { files: vec![file] };
     parse(&sources).map_err(|problem| Problems { sources, list: vec![*problem] }.into())
 }

@@ -31,9 +31,8 @@ impl Saved {
         let mut notices: Vec<String> = has_changed.then(changed).into_iter().collect();
         let mut settings = book.defaults();
         for &(name, value) in &self.options {
-            let option = book.option_called(self.text(name));
-            match option.and_then(|at| Ok((at, book.options[at].value(self.text(value))?))) {
-                Ok((option, value)) => settings.0[option] = value,
+            match book.set(&mut settings, self.text(name), self.text(value)) {
+                Ok(()) => {}
                 Err(problem) if has_changed => {
                     notices.push(format!("{} now, so that setting is left out", problem.message))
                 }
@@ -80,7 +79,11 @@ impl Saved {
         let folder = record.and_then(Path::parent).unwrap_or(Path::new(""));
         let named = folder.join(&written);
         let beside = folder.join(written.rsplit(['/', '\\']).next().unwrap_or_default());
-        if !named.is_file() && beside.is_file() { beside } else { named }
+        if compile::is_remote(&written) || !named.is_file() && beside.is_file() {
+            beside
+        } else {
+            named
+        }
     }
 
     fn begin(&self, game: &Game, notices: &mut Vec<String>) -> Result<Play, Error> {

@@ -5,9 +5,8 @@ use std::collections::{HashMap, VecDeque, hash_map::Entry};
 use super::{
     Halt, Solution, Value, Watch, advance,
     graph::{Ending, Graph, Kind},
-    has_throws,
     iteration::{self, Pair},
-    labels, remembers,
+    labels,
     solution::Branch,
 };
 use crate::{
@@ -29,12 +28,16 @@ pub(super) fn solve(machine: &mut Machine, watch: &mut Watch) -> Result<Solution
     let graph = Graph::of(machine, watch)?;
     machine.load(&root);
     machine.forget();
-    let solution = if has_throws(machine.program()) {
+    let solution = if machine.program().has_throws() {
         chances(graph, machine, watch)
     } else {
         certain(graph, machine, watch)
     };
-    Ok(Solution { is_exact: !remembers(machine), positions: watch.progress.positions, ..solution? })
+    Ok(Solution {
+        is_exact: !machine.program().remembers(),
+        positions: watch.progress.positions,
+        ..solution?
+    })
 }
 
 /// The pair is the first player's chance of winning and, negated, the second's.

@@ -20,9 +20,8 @@ pub use solution::{Solution, Value};
 pub use watch::{Allowance, Progress};
 use watch::{Halt, Watch};
 
-use super::has_throws;
 use crate::{
-    machine::{Fault, Instr, Machine, Phase, State},
+    machine::{Fault, Machine, Phase, State},
     play::{Error, Play, wording},
     syntax::Problem,
 };
@@ -48,7 +47,7 @@ pub fn solve(
     let mut machine = play.fast_machine()?;
     let program = machine.program().clone();
     let mut solved = Err(Halt::Circle);
-    if !has_throws(&program) {
+    if !program.has_throws() {
         solved = by_search::solve(machine.clone(), banks::of(game), &mut watch);
     }
     if let Err(Halt::Circle) = solved {
@@ -58,11 +57,6 @@ pub fn solve(
         Halt::Fault(fault) => game.fault(&program, &fault),
         halt => watch.explain(&halt, game.players()).into(),
     })
-}
-
-/// Whether any rule asks if a position has come up before.
-fn remembers(machine: &Machine) -> bool {
-    machine.program().code.iter().any(|instr| matches!(instr, Instr::Seen { .. }))
 }
 
 /// Takes a step, and any after it that leave no choice. `before` sees each before it is taken.

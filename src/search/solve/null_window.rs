@@ -11,7 +11,7 @@ use super::{
     banks::Banks,
     margin,
     ordering::{HARD, at_a_glance},
-    outcome, remembers,
+    outcome,
     table::{Known, Table, UNBOUNDED},
 };
 use crate::machine::{Machine, Phase, Program, State};
@@ -81,7 +81,7 @@ impl<'a, 'b> Search<'a, 'b> {
     pub fn new(machine: Machine, banks: Option<Banks>, watch: &'a mut Watch<'b>) -> Self {
         Search {
             program: machine.program().clone(),
-            remembers: remembers(&machine),
+            remembers: machine.program().remembers(),
             // The rest is for the line being searched, which can be very long.
             table: Table::new(watch.allowance.memory / 4 * 3),
             goal: Goal::Outcome,

@@ -3,7 +3,7 @@
 use unicode_width::UnicodeWidthStr;
 
 use super::{alignment, tokens::Token};
-use crate::syntax::parser::Rule;
+use crate::syntax::{parser::Rule, text::one_line};
 
 pub struct Line<'l> {
     /// Without a comment that follows them.
@@ -64,9 +64,7 @@ impl Line<'_> {
             match token.rule {
                 Rule::facts => code += &alignment::facts(token.text, last_width(&code)),
                 // `not in`, `end turn`
-                Rule::infix | Rule::leap_word => {
-                    code += &token.text.split_whitespace().collect::<Vec<_>>().join(" ");
-                }
+                Rule::infix | Rule::leap_word => code += &one_line(token.text),
                 _ => code += token.text,
             }
         }

@@ -9,7 +9,7 @@ use std::{collections::HashSet, time::Duration};
 use super::{Deadline, Finding, reproduce};
 use crate::{
     compile::Example,
-    machine::{Fault, Instr, Machine, Phase, Random, State},
+    machine::{Fault, Machine, Phase, Random, State},
     play::Game,
     syntax::{Problem, tree::ExampleLine},
     verify::{coverage::Coverage, examples},
@@ -148,7 +148,7 @@ pub fn judge(
         Finding { error: game.error(vec![problem]), how: reproduce::how(game, name, steps) }
     };
     // A state does not hold the history, so with `seen` about, the search would prove nothing.
-    if !machine.program().code.iter().any(|instr| matches!(instr, Instr::Seen { .. })) {
+    if !machine.program().remembers() {
         let deadline = Deadline::after(TIME);
         let traps = games.clone().filter_map(|random| steps_to_trap(machine, &random, deadline));
         if let Some(steps) = traps.min_by_key(Vec::len) {

@@ -7,7 +7,7 @@ use crate::{
     compile::{RuleBook, Settings},
     play::{Game, Play},
     record::position,
-    syntax::text::clipped,
+    syntax::text::{clipped, for_a_shell},
 };
 
 /// Beyond so many steps, a position is shorter than the list.
@@ -16,14 +16,7 @@ const FOR_REPLAYING: Duration = Duration::from_secs(2);
 
 /// ` --set NAME=VALUE` for each option that is not at its default.
 pub fn options(book: &RuleBook, settings: &Settings) -> String {
-    let changed = book.options.iter().zip(&settings.0).filter(|&(it, &value)| value != it.default);
-    changed.map(|(it, &value)| format!(" --set {}={}", it.name.text, it.written(value))).collect()
-}
-
-/// A word as a shell must be given it.
-fn quoted(word: &str) -> String {
-    let is_plain = word.chars().all(|letter| letter.is_alphanumeric() || "./_-".contains(letter));
-    if is_plain { word.into() } else { format!("'{}'", word.replace('\'', "'\\''")) }
+    book.unusual(settings).iter().map(|(name, value)| format!(" --set {name}={value}")).collect()
 }
 
 /// The game after these steps, or as many as there is time for.
@@ -35,7 +28,7 @@ fn after(game: &Game, steps: &[usize]) -> Option<Play> {
 
 pub fn how(game: &Game, name: &str, steps: &[usize]) -> Vec<String> {
     let command =
-        format!("  gabata play {}{}", quoted(name), options(game.book(), game.settings()));
+        format!("  gabata play {}{}", for_a_shell(name), options(game.book(), game.settings()));
     let Some((&last, before)) = steps.split_last() else {
         return vec!["No step is needed. To see it:".into(), command];
     };
@@ -53,7 +46,7 @@ pub fn how(game: &Game, name: &str, steps: &[usize]) -> Vec<String> {
         let when = format!("It comes after {count} steps, which begin {}", clipped(&labels, 40));
         (when, position::write(&play) + &last.unwrap_or_default())
     };
-    vec![format!("{when}. To see it:"), format!("{command} --position {}", quoted(&position))]
+    vec![format!("{when}. To see it:"), format!("{command} --position {}", for_a_shell(&position))]
 }
 
 /// The position in which the turn after these steps begins.

@@ -1,21 +1,15 @@
 //! The words and numbers that every form of a report shares.
 
+use indicatif::HumanCount;
+
 use crate::{
     analysis::{Comparison, Figure, Parting, Responsible, Section, Side, Summary},
     syntax::listed,
     view::prose,
 };
 
-/// 12,345
-pub fn grouped(number: u64) -> String {
-    match number / 1000 {
-        0 => number.to_string(),
-        thousands => format!("{},{:03}", grouped(thousands), number % 1000),
-    }
-}
-
 pub fn games(count: u64) -> String {
-    format!("{} {}", grouped(count), if count == 1 { "game" } else { "games" })
+    format!("{} {}", HumanCount(count), if count == 1 { "game" } else { "games" })
 }
 
 /// A figure's value. A rare event is never rounded down to nothing.
@@ -39,7 +33,7 @@ pub fn heading(section: Section, summary: &Summary) -> String {
         Section::Lead => "The winner is ahead",
     };
     if section.is_sampled() && summary.sample.games < summary.games {
-        return format!("{heading} (sample of {})", grouped(summary.sample.games));
+        return format!("{heading} (sample of {})", HumanCount(summary.sample.games));
     }
     heading.into()
 }
@@ -67,7 +61,7 @@ pub fn cautions(summary: &Summary) -> Vec<String> {
     let unfinished = format!(
         "{} reached the limit of {} steps (--step-limit), so the lengths are too low.",
         games(summary.unfinished),
-        grouped(summary.step_limit)
+        HumanCount(summary.step_limit)
     );
     let cautions = [(summary.interrupted, stopped), (summary.unfinished > 0, unfinished)];
     cautions.into_iter().filter_map(|(applies, caution)| applies.then_some(caution)).collect()
@@ -120,7 +114,7 @@ pub fn parting(column: usize, parting: &Parting) -> String {
         Parting::Never => format!("{pair} never part: every possible game was tried."),
         Parting::NotFound { steps_tried } => format!(
             "{pair} did not part in the {} steps tried, but may in a rarer position.",
-            grouped(*steps_tried)
+            HumanCount(*steps_tried)
         ),
         Parting::Found(fork) if fork.steps.is_empty() => format!("{pair} part at the start."),
         Parting::Found(fork) => format!(

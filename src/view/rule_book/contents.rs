@@ -5,7 +5,7 @@ use crate::{
     machine::RuleId,
     play::Game,
     syntax::{
-        FileId, Span, listed, parse_file,
+        FileId, listed, parse_file,
         text::clipped,
         tree::{Declared, Form},
     },
@@ -35,7 +35,7 @@ impl Contents {
         // A variant's rule stands where the one that it replaces stood.
         rules.sort_by_cached_key(|&id| {
             let replaced = std::iter::successors(Some(id), |&it| book.rules[it].replaces);
-            let first = replaced.filter(|&it| !is_library(book, book.rules[it].span)).last();
+            let first = replaced.filter(|&it| !book.is_in_library(book.rules[it].span)).last();
             (first.unwrap_or(id), std::cmp::Reverse(id))
         });
         let entries = |keep: &dyn Fn(&Definition) -> bool| -> Vec<Entry> {
@@ -58,7 +58,7 @@ impl Contents {
             ("Sources".to_string(), sources.collect()),
             ("Options".into(), options().map(|(it, &value)| option(book, it, value)).collect()),
             ("Board and state".into(), equipment(game)),
-            ("Rules".into(), entries(&|rule| !is_library(book, rule.span) && is_telling(rule))),
+            ("Rules".into(), entries(&|rule| !book.is_in_library(rule.span) && is_telling(rule))),
             ("Editorial decisions".into(), editorial),
         ];
         for &file in &book.libraries {
@@ -69,10 +69,6 @@ impl Contents {
         chapters.retain(|(_, entries)| !entries.is_empty());
         Contents { title: book.title.clone(), preface: preface(game), chapters }
     }
-}
-
-fn is_library(book: &RuleBook, span: Span) -> bool {
-    book.libraries.contains(&span.file)
 }
 
 /// A `let` or a line of `board` that nobody has described is only the author's shorthand.

@@ -12,13 +12,18 @@ pub fn wants_colour(stream: &impl IsTerminal) -> bool {
         && std::env::var_os("TERM").is_none_or(|term| term != "dumb")
 }
 
-/// Writes text to standard output and flushes it. A closed pipe gives an error with nothing to say.
+/// Writes text to standard output and flushes it.
 pub fn print(text: &str) -> Result<(), Error> {
     let mut out = io::stdout().lock();
-    out.write_all(text.as_bytes()).and_then(|()| out.flush()).map_err(|error| match error.kind() {
+    out.write_all(text.as_bytes()).and_then(|()| out.flush()).map_err(unwritten)
+}
+
+/// A closed pipe gives an error with nothing to say.
+pub fn unwritten(error: io::Error) -> Error {
+    match error.kind() {
         io::ErrorKind::BrokenPipe => Problems::default().into(),
         kind => Error::new(format!("cannot write the output: {kind}")),
-    })
+    }
 }
 
 pub fn print_line(text: impl std::fmt::Display) -> Result<(), Error> {
@@ -36,4 +41,8 @@ pub fn report(problems: &Problems) {
 
 pub fn complain(error: &Error) {
     report(&error.problems);
+}
+
+pub fn print_json(report: &impl serde::Serialize) -> Result<(), Error> {
+    print_line(serde_json::to_string(report).map_err(|why| Error::new(why.to_string()))?)
 }

@@ -1,32 +1,40 @@
-//! Writes the last move of a game as an example.
+//! Writing examples from play, for an author to keep.
 
 use crate::{
-    play::{Error, Play, Voice},
+    play::{Error, Game, Outcome, Play, Voice},
     record::position,
     syntax::{format, text},
 };
 
-const WIDEST: usize = 100;
+const WIDEST: usize = 80;
 const MOST_SAYINGS: usize = 3;
-
-fn quoted(text: &str) -> String {
-    format!("\"{}\"", text.replace('\\', "\\\\").replace('"', "\\\""))
-}
 
 /// A line of the example, with the lines that carry it on.
 fn entry(words: &str, lines: &[String]) -> String {
     format!("{words} {}\n", lines.join("\n"))
 }
 
-fn strings(labels: &[&str]) -> Vec<String> {
+/// Labels in quotes, as many to a line as fit.
+pub fn labels<T: AsRef<str>>(labels: impl IntoIterator<Item = T>) -> Vec<String> {
     let mut lines: Vec<String> = Vec::new();
     for label in labels {
-        match lines.last_mut().filter(|line| line.len() + label.len() < WIDEST - 12) {
+        let label = label.as_ref();
+        match lines.last_mut().filter(|line| line.len() + label.len() < WIDEST) {
             Some(line) => *line += &format!(" {label}"),
             None => lines.push(label.to_string()),
         }
     }
-    lines.iter().map(|line| quoted(line)).collect()
+    lines.iter().map(|line| text::literal(line)).collect()
+}
+
+/// The line that expects an outcome.
+pub fn result(game: &Game, outcome: &Outcome) -> String {
+    let winners: Vec<&str> =
+        outcome.winners.iter().map(|&it| game.players()[it].as_str()).collect();
+    match winners[..] {
+        [] => "expect draw".into(),
+        _ => format!("expect winner {}", winners.join(", ")),
+    }
 }
 
 /// An example that plays the turn of the last move, and expects what came of it. A throw since that
@@ -40,32 +48,24 @@ pub fn example_of_last_move(play: &Play, name: &str) -> Result<String, Error> {
     before.rewind(last)?;
     let (start, since) = position::start_leading_to(&after, &before);
 
-    let mut example = format!("example {} {{\n", quoted(&text::printable(name.trim())));
-    for (option, &value) in game.book().options.iter().zip(&game.settings().0) {
-        if value != option.default {
-            example += &format!("    set {} = {}\n", option.name.text, option.written(value));
-        }
+    let mut example = format!("example {} {{\n", text::literal(&text::printable(name.trim())));
+    for (name, value) in game.unusual_options() {
+        example += &format!("set {name} = {value}\n");
     }
     let facts =
         |position| position::given(game, position).lines().map(String::from).collect::<Vec<_>>();
     start.iter().for_each(|start| example += &entry("given", &facts(start)));
     let played = &after.steps()[since..];
-    example +=
-        &entry("play", &strings(&played.iter().map(|it| it.label.as_str()).collect::<Vec<_>>()));
+    example += &entry("play", &labels(played.iter().map(|it| &it.label)));
     let said = after.steps()[last].told.iter().filter(|told| told.voice == Voice::Say);
     said.take(MOST_SAYINGS)
-        .for_each(|told| example += &entry("expect says", &[quoted(&told.text)]));
+        .for_each(|told| example += &entry("expect says", &[text::literal(&told.text)]));
 
     let position = after.position();
     let mut reached = facts(&position);
     if let Some(outcome) = after.outcome() {
         reached.retain(|fact| !fact.ends_with(" to move"));
-        let winners: Vec<&str> =
-            outcome.winners.iter().map(|&it| game.players()[it].as_str()).collect();
-        example += &match winners[..] {
-            [] => "    expect draw\n".into(),
-            _ => entry("expect winner", &[winners.join(", ")]),
-        };
+        example += &format!("{}\n", result(game, outcome));
     }
     if !reached.is_empty() {
         example += &entry("expect board", &reached);
