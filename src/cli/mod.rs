@@ -12,6 +12,8 @@ mod new;
 
 mod perft;
 mod play;
+#[cfg(test)]
+mod promises;
 mod replay;
 mod rules;
 mod simulate;
