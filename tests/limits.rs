@@ -64,6 +64,8 @@ fn files_that_are_too_large_or_too_deep_are_refused() {
         (declaring(lines(300, |n| format!("let a{n} = a{}", n + 1))), "wait on each other"),
         (declaring(lines(201, |n| format!("option a{n} = 1"))), "at most 200 options"),
         (declaring(format!("option a {{ {} }}", lines(1_001, |n| format!("a{n}")))), "1000 values"),
+        (game(&lines(1_001, |n| format!("let _a{n} = v")), ""), "1000 names at a time"),
+        (declaring(format!("site s called \"{}\"", "x".repeat(101))), "this name is too long"),
         (declaring("use sowing\n".repeat(201)), "at most 200 imports"),
         (declaring("sites more: 9995".into()), "too many sites"),
         (game("v = 1", "").replace("A, ", &lines(30, |n| format!("P{n},"))), "at most 30 players"),
@@ -103,14 +105,49 @@ fn lists_that_share_their_items_cannot_fill_the_memory() {
 
 #[test]
 fn endless_work_is_cut_off() {
+    let many_winners = "let c = [A for _n in 1..99000]";
     let look_ahead = "sites big: 9000\nrule f(n: number) -> number = suppose {\n v += 1\n\
                       if n == 0 { 0 } else { f(n - 1) + f(n - 1) } }";
     let cases = [
         (format!("{HEADING}turn {{ v = 1 - v }}"), "ran on and on"),
         (game("repeat { v = seeds(big) }", "sites big: 9000"), "ran on and on"),
         (game("v = f(900)", look_ahead), "ran on and on"),
+        (game("repeat { v = suppose { win for c } on ending 1 }", many_winners), "ran on and on"),
     ];
     assert_all_refused(&cases, &[&SIMULATE]);
+}
+
+/// Each of these would take minutes or gigabytes if a use cost as much as what it uses.
+#[test]
+fn a_large_thing_may_be_used_very_often() {
+    let often = |value: &str| lines(400, |_| format!("v = {}0", format!("{value} + ").repeat(50)));
+    let kind = format!("kind k {{ {} }}", lines(1_000, |n| format!("a{n}")));
+    let cases = [
+        game(&often("length(k)"), &kind),
+        game(&often("length(big)"), "sites big: 9000"),
+        game(&lines(200, |_| "choose _n in c { }".into()), "let c = [n * 1000 for n in 1..99000]"),
+        game(&format!("v = length([{}])", lines(50_000, |n| format!("\"{n}\","))), ""),
+    ];
+    for rules in cases {
+        let output = with_game(&rules, &["perft", "t.game", "1"], "");
+        assert_eq!(output.status, 0, "{:.600}", output.stderr);
+    }
+}
+
+#[test]
+fn depth_of_calls_counts_towards_the_limits() {
+    let calls = |body: &str, last: &str| {
+        let rule =
+            |n: usize| format!("rule r{n}() {{ {} }}", body.replace('@', &format!("r{}()", n + 1)));
+        game("r0()", &format!("{}rule r300() {{ {last} }}", lines(300, rule)))
+    };
+    let names =
+        lines(20, |n| format!("let a{n} = v")) + "@\n" + &lines(20, |n| format!("v = a{n}"));
+    let cases = [
+        (calls("@", "repeat { v = 1 - v }"), "ran on and on"),
+        (calls(&names, &lines(1_000, |_| "throw [1]".into())), "too many values are kept"),
+    ];
+    assert_all_refused(&cases, &[&["play", "t.game"]]);
 }
 
 #[test]
@@ -161,6 +198,7 @@ fn a_fault_shows_its_calls_and_leaves_the_game_as_it_was() {
     for field in ["board", "vars", "legal", "player"] {
         assert_eq!(answers[0][field], answers[1][field]);
     }
+    assert_eq!(answers[1]["related"][0]["place"], "t.game:7");
     assert_eq!(answers[2]["board"][0][0], 5);
 }
 

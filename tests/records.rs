@@ -107,6 +107,20 @@ fn damage_is_named_at_its_line() {
 }
 
 #[test]
+fn an_option_that_is_lost_or_doubled_does_not_pass_unnoticed() {
+    let (folder, record) = (Folder::new(), frozen("from-setup.gabata"));
+    folder.write("ten.game", frozen("ten.game"));
+    let complaint = |line: &str| {
+        folder.write("x.gabata", record.replace("option finish = exact\n", line));
+        folder.run(&["replay", "x.gabata"], "").stderr
+    };
+    assert!(complaint("").contains("no value for `finish`, so it is `exact`"));
+    assert!(
+        complaint("option finish = exact\noption finish = loose\n").contains("says this twice")
+    );
+}
+
+#[test]
 fn a_record_cannot_show_another_file() {
     let folder = Folder::new();
     folder.write("notes.txt", "private words");

@@ -186,9 +186,21 @@ fn every_game_is_listed_in_its_family() {
 
 #[test]
 fn completions_know_the_commands_and_the_games() {
-    for shell in ["bash", "zsh"] {
-        let script = gabata(&["completions", shell], "").stdout;
-        assert!(script.contains("simulate") && script.contains("qalb-el-hurr"), "{shell}");
+    let folder = Folder::new();
+    folder.write("oak.game", "");
+    folder.write("oak.txt", "");
+    let offered = |line: &str| {
+        let mut command = folder.command(&line.split(' ').collect::<Vec<_>>());
+        let words = command.env("GABATA_COMPLETE", "fish").output().unwrap().stdout;
+        let first_words = |line: &str| line.split('\t').next().unwrap().to_string();
+        String::from_utf8(words).unwrap().lines().map(first_words).collect::<Vec<_>>()
+    };
+    assert_eq!(offered("-- gabata sim"), ["simulate"]);
+    assert_eq!(offered("-- gabata compare kalah ow"), ["oware"]);
+    assert_eq!(offered("-- gabata play oak"), ["oak.game"]);
+    assert_eq!(offered("-- gabata replay oak"), ["oak.game", "oak.txt"]);
+    for shell in ["bash", "zsh", "fish"] {
+        assert!(gabata(&["completions", shell], "").stdout.contains("GABATA_COMPLETE"), "{shell}");
     }
     assert_eq!(gabata(&["completions", "dos"], "").status, 2);
 }

@@ -21,6 +21,9 @@ fn ways_to_save(text: &str) -> Vec<(&'static str, Vec<u8>)> {
         ("CR", text.replace('\n', "\r").into()),
         ("tabs", text.replace("\n    ", "\n\t").replace(": ", ":\t").into()),
         ("no-break spaces", text.replace(' ', "\u{a0}").into()),
+        ("a tab for the first space", text.replacen(' ', "\t", 1).into()),
+        ("a word processor's line breaks", text.replace('\n', "\u{b}").into()),
+        ("marks of direction", text.replace('\n', "\u{200f}\n\u{200e}").into()),
         ("no final newline", text.trim_end().into()),
         ("loose accents", text.nfd().collect::<String>().into()),
     ]
@@ -50,6 +53,32 @@ fn a_game_and_its_record_read_alike() {
     let record = folder.read("it.gabata");
     let replayed = reads_alike(&folder, "replay", "mes jeux/à moi.gabata", &record, "");
     assert!(replayed.contains("\"winners\":[1]") && replayed.contains("\"notices\":[]"));
+}
+
+#[test]
+fn accents_in_the_names_of_files_may_be_composed_or_not() {
+    let (folder, loose) = (Folder::new(), |name: &str| name.nfd().collect::<String>());
+    folder.write(&loose("été/règles.game"), "library \"R\"\nexport let n = 3\n");
+    folder.write(&(loose("été") + "/lib/règles.game"), "library \"R\"\nexport let n = 5\n");
+    for import in ["règles", "\"../été/règles.game\""] {
+        let rules = format!("game \"G\"\nuse {import}\nplayers A\nturn {{ choose _m in 1..n }}");
+        folder.write(&loose("été/jeu à un.game"), rules);
+        let output = folder.run(&["perft", &loose("été/jeu à un.game"), "1"], "");
+        assert_eq!(output.stdout, "3\n", "{}", output.stderr);
+    }
+    assert_eq!(folder.run(&["perft", &(loose("été") + "/jeu à un.game"), "1"], "").stdout, "3\n");
+}
+
+#[test]
+fn a_position_may_be_double_spaced() {
+    let folder = Folder::new();
+    let example = "game \"G\"\nextends kalah\nexample \"e\" {\n    given South 1 0 0 0 0 2\n\
+        // and the other row\nNorth 0 0 0 0 0 1\n    expect seeds(ring) == 4\n}\n";
+    folder.write("g.game", example.replace('\n', "\n\n"));
+    for command in ["test", "fmt", "test"] {
+        let output = folder.run(&[command, "g.game"], "");
+        assert_eq!(output.status, 0, "{}", output.stderr);
+    }
 }
 
 #[test]

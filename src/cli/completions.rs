@@ -1,10 +1,18 @@
-//! `gabata completions`
+//! `gabata completions`, and the answers that its script asks for at each Tab
 
-use clap::{Arg, CommandFactory, ValueHint};
-use clap_complete::Shell;
+use std::{env, ffi::OsStr, process::ExitCode};
+
+use clap::{Arg, CommandFactory, ValueHint, builder::PossibleValuesParser};
+use clap_complete::{
+    ArgValueCompleter, CompleteEnv, CompletionCandidate, PathCompleter, engine::ValueCompleter,
+    env::Shells,
+};
 
 use super::{Cli, Verdict, output};
-use crate::compile::shelf;
+use crate::compile::{self, shelf};
+
+/// The script sets this when it runs `gabata` for the words that fit.
+const ASKING: &str = "GABATA_COMPLETE";
 
 /// Print a script that makes a shell complete commands, flags and games
 #[derive(clap::Args)]
@@ -13,21 +21,45 @@ use crate::compile::shelf;
   gabata completions fish > ~/.config/fish/completions/gabata.fish")]
 pub struct Arguments {
     /// The shell that the script is for
-    shell: Shell,
+    #[arg(value_parser = PossibleValuesParser::new(Shells::builtins().names()))]
+    shell: String,
 }
 
 pub fn run(arguments: Arguments) -> Verdict {
-    // Only the script lists the built-in games: the real argument takes any path as well.
-    let with_games = |argument: Arg| {
-        if argument.get_id() != "game" {
-            return argument;
-        }
-        let names: Vec<&str> = shelf::GAMES.iter().map(|&(name, _)| name).collect();
-        argument.value_parser(names).value_hint(ValueHint::FilePath)
-    };
-    let mut command = Cli::command().mut_subcommands(|command| command.mut_args(with_games));
     let mut script = Vec::new();
-    clap_complete::generate(arguments.shell, &mut command, "gabata", &mut script);
+    if let Some(shell) = Shells::builtins().completer(&arguments.shell) {
+        shell
+            .write_registration(ASKING, "gabata", "gabata", "gabata", &mut script)
+            .map_err(output::unwritten)?;
+    }
     output::print(&String::from_utf8_lossy(&script))?;
     Ok(true)
+}
+
+/// Answers the script, if it is the script that has run this process.
+pub fn answer() -> Option<ExitCode> {
+    let command = || Cli::command().mut_subcommands(|command| command.mut_args(completed));
+    let asked = CompleteEnv::with_factory(command).var(ASKING);
+    match asked.try_complete(env::args_os(), env::current_dir().ok().as_deref()) {
+        Ok(has_answered) => has_answered.then_some(ExitCode::SUCCESS),
+        Err(_) => Some(ExitCode::FAILURE),
+    }
+}
+
+fn completed(argument: Arg) -> Arg {
+    match argument.get_id().as_str() {
+        "game" | "readings" | "from" | "files" | "paths" => {
+            argument.add(ArgValueCompleter::new(games))
+        }
+        "resume" => argument.value_hint(ValueHint::FilePath),
+        _ => argument,
+    }
+}
+
+/// The built-in games, and the game files and folders.
+fn games(begun: &OsStr) -> Vec<CompletionCandidate> {
+    let names = shelf::GAMES.iter().map(|&(name, _)| name);
+    let names = names.filter(|name| name.as_bytes().starts_with(begun.as_encoded_bytes()));
+    let files = PathCompleter::any().filter(compile::is_game_file).complete(begun);
+    names.map(CompletionCandidate::new).chain(files).collect()
 }

@@ -108,6 +108,9 @@ type Verdict = Result<bool, Error>;
 
 /// Runs the command that the process was started with.
 pub fn run() -> ExitCode {
+    if let Some(status) = completions::answer() {
+        return status;
+    }
     let verdict = match Cli::try_parse() {
         Ok(cli) => obey(cli.command),
         Err(misuse) if misuse.use_stderr() => misuse.exit(),

@@ -29,7 +29,11 @@ pub struct Join {
     pub label: Target,
 }
 
-pub fn assemble(unit: &Unit, program: &mut Program) -> Range<usize> {
+/// The registers that all the pauses and calls of a program may keep, together.
+pub const MOST_KEPT: usize = 4_000_000;
+
+/// Gives the addresses, or nothing if `room` for kept registers runs out.
+pub fn assemble(unit: &Unit, program: &mut Program, room: &mut usize) -> Option<Range<usize>> {
     let (start, mut addresses) = (program.code.len(), vec![0; unit.label_uses.len()]);
     let mut code: Vec<Instr> = unit.code.iter().map(|&(instr, _)| instr).collect();
     let waits = |instr: &Instr| {
@@ -37,9 +41,13 @@ pub fn assemble(unit: &Unit, program: &mut Program) -> Range<usize> {
     };
     if code.iter().any(waits) {
         Liveness::of(unit).backwards(unit, |at, after| {
+            if waits(&code[at]) {
+                *room = room.saturating_sub(after.count());
+            }
             let held =
                 |register: Slot| (register, unit.depths[usize::from(register) - FIRST_REGISTER]);
             match &mut code[at] {
+                _ if *room == 0 => {}
                 Instr::Call { saved, .. } => {
                     *saved = program.saved.len() as u32;
                     program.saved.push(after.registers().collect());
@@ -73,7 +81,7 @@ pub fn assemble(unit: &Unit, program: &mut Program) -> Range<usize> {
     for target in program.code[start..].iter_mut().filter_map(Instr::target_mut) {
         *target = addresses[*target as usize];
     }
-    start..program.code.len()
+    (*room > 0).then_some(start..program.code.len())
 }
 
 impl Unit {

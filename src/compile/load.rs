@@ -59,6 +59,7 @@ pub fn is_remote(path: &str) -> bool {
 
 /// Reads a game file. Nothing but a `.game` file is ever opened, even through a link.
 pub fn read_file(path: &Path) -> Result<SourceFile, String> {
+    let path = &text::as_on_disk(path);
     if !is_game_file(path) || path.canonicalize().is_ok_and(|real| !is_game_file(&real)) {
         return Err(format!("cannot read {}: it is not a `.game` file", text::path(path)));
     }
@@ -178,12 +179,13 @@ impl Loaded {
                 let problem = Problem::new(span, "a game cannot import from another machine");
                 return Err(problem.help("copy the file, and give its path from this one").into());
             }
-            return read(&folder.join(name));
+            return read(&text::as_on_disk(&folder.join(name)));
         }
         let file = format!("{name}.game");
         let nearby = folder
             .into_iter()
-            .flat_map(|folder| [folder.join(&file), folder.join("lib").join(&file)]);
+            .flat_map(|folder| [folder.join(&file), folder.join("lib").join(&file)])
+            .map(|path| text::as_on_disk(&path));
         let is_other =
             |path: &PathBuf| path.canonicalize().is_ok_and(|real| real != self.identities[from]);
         if let Some(path) = nearby.into_iter().find(is_other) {

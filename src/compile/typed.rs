@@ -53,6 +53,8 @@ pub enum Op {
     Option(usize),
     Player(usize),
     Sites(usize),
+    /// The list of a kind's values.
+    AllOfKind(usize),
     /// The slot of the acting player's first cell in a store.
     Base(usize),
     Read(Place),

@@ -338,6 +338,7 @@ pub(super) fn execute(
             Column { to, column } => slot!(to) = offers.column(column.into()),
             Rank(rank) => offers.ranks.push(slot!(rank)),
             RankByColumn { first, width, column } => {
+                spend!(offers.length);
                 offers.rank_by_column(slot!(first) as usize, width.into(), column.into())
             }
             KeepBest { first, width } => offers.keep_best(slot!(first) as usize, width.into()),
@@ -384,6 +385,7 @@ pub(super) fn execute(
                 pc = turn.start;
             }
             Winners(list) => {
+                spend!(lists.length(slot!(list)));
                 let bits =
                     lists.items(slot!(list)).iter().fold(0, |bits, player| bits | 1 << player);
                 slot!(slot_of(cell::WINNERS)) = bits;

@@ -59,15 +59,17 @@ impl Trace {
             NoteKind::Refused => *self.fired.entry(rule).or_default() += 1,
             _ => {}
         }
+        let mut callers = 0;
         if matches!(note.kind, NoteKind::Acted | NoteKind::Say | NoteKind::Ending) {
             for origin in program.chain(note.origin) {
+                callers += 1;
                 if std::mem::take(grown(&mut self.waiting, origin.rule)) {
                     *self.fired.entry(origin.rule).or_default() += 1;
                 }
             }
         }
         let (room, with_position) = match note.kind {
-            NoteKind::Reached | NoteKind::Entered | NoteKind::Acted => return Ok(0),
+            NoteKind::Reached | NoteKind::Entered | NoteKind::Acted => return Ok(callers),
             NoteKind::TurnBegins | NoteKind::Seen | NoteKind::Choosing => {
                 (4 * ROOM, note.kind == NoteKind::TurnBegins)
             }
@@ -77,7 +79,7 @@ impl Trace {
         };
         if !self.listening || self.used > room {
             // Whole turns that never pause cannot be told in any room.
-            return if self.listening && room > ROOM { Err(Cause::Endless) } else { Ok(0) };
+            return if self.listening && room > ROOM { Err(Cause::Endless) } else { Ok(callers) };
         }
         let weights = values.as_slice().iter().zip(types.clone());
         let words: i64 = weights.map(|(&it, ty)| lists.weight(it, ty.depth(), ROOM as i64)).sum();
@@ -95,7 +97,7 @@ impl Trace {
         let cost = 24 + 8 * words as usize + position.as_ref().map_or(0, |it| it.cells.len());
         self.used += cost;
         self.events.push(Event { note: id, values, position });
-        Ok(cost as i64)
+        Ok(callers + cost as i64)
     }
 }
 

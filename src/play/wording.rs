@@ -80,8 +80,8 @@ fn fill(template: &Template, values: &[Datum], word: impl Fn(&Datum) -> String) 
                 let Some(value) = values.next() else { break };
                 text += &word(value);
                 if let Some((one, many)) = nouns {
-                    text =
-                        format!("{text} {}", if *value == Datum::Number(1) { one } else { many });
+                    let noun = if *value == Datum::Number(1) { one } else { many };
+                    text += &format!(" {}", clipped(noun, LONGEST));
                 }
             }
         }

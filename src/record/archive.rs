@@ -8,7 +8,7 @@ use super::{LONGEST_TEXT, mat, position, saved};
 use crate::{
     machine::Position,
     play::{Error, Game, Outcome, Play, Step},
-    syntax::{Problem, SourceFile, Sources},
+    syntax::{Problem, SourceFile, Sources, text},
 };
 
 pub struct Archive {
@@ -60,7 +60,7 @@ impl Archive {
     }
 
     pub fn read(path: &Path, rules: Rules) -> Result<Archive, Error> {
-        let file = SourceFile::read(path, LONGEST_TEXT).map_err(Error::new)?;
+        let file = SourceFile::read(&text::as_on_disk(path), LONGEST_TEXT).map_err(Error::new)?;
         let name = &file.name;
         if saved::is_record(&file.text) {
             if rules.game.is_some() || !rules.options.is_empty() {

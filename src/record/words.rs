@@ -108,7 +108,7 @@ fn dice(play: &Play, words: &[String]) -> Option<(String, usize)> {
 }
 
 fn is_dash(letter: char) -> bool {
-    matches!(letter, '-' | '–' | '−')
+    matches!(letter, '-' | '‐' | '‑' | '–' | '−')
 }
 
 /// A word without its `(2)`, and that number.

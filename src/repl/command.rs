@@ -3,7 +3,10 @@
 use super::{Answer, Table};
 use crate::{
     play::Error,
-    syntax::{Problem, text::quoted},
+    syntax::{
+        Problem,
+        text::{quoted, tidy},
+    },
 };
 
 pub struct Command {
@@ -72,7 +75,7 @@ pub fn all() -> impl Iterator<Item = &'static Command> {
 
 /// The command that a word names. A `:` before it sets it apart from a move of the same name.
 pub fn called(word: &str) -> Option<&'static Command> {
-    let word = word.strip_prefix(':').unwrap_or(word).to_lowercase();
+    let word = tidy(word.strip_prefix(':').unwrap_or(word)).to_lowercase();
     let name = OTHER_NAMES.iter().find(|(other, _)| *other == word).map_or(&*word, |it| it.1);
     all().find(|command| command.name == name)
 }

@@ -110,9 +110,11 @@ fn next_line() -> io::Result<Line> {
         return Ok(Line::Unreadable(Error::new(complaint)));
     }
     let trimmed = |text: &str| Line::Text(text.trim_start_matches('\u{feff}').trim().to_string());
-    Ok(str::from_utf8(&bytes).map_or_else(|_| not_text(), trimmed))
+    Ok(str::from_utf8(&bytes).ok().filter(|it| !it.contains('\0')).map_or_else(not_text, trimmed))
 }
 
 fn not_text() -> Line {
-    Line::Unreadable(Error::new("the line is not UTF-8 text"))
+    Line::Unreadable(Error::new(
+        "the line is not UTF-8 text; it may be UTF-16, or in an older encoding",
+    ))
 }

@@ -110,6 +110,9 @@ fn path(typed: &str) -> PathBuf {
 }
 
 pub fn unquoted(typed: &str) -> &str {
-    let inside = |quote: char| typed.strip_prefix(quote)?.strip_suffix(quote);
-    inside('"').or_else(|| inside('\'')).unwrap_or(typed)
+    let quotes = [('"', '"'), ('\'', '\''), ('“', '”'), ('‘', '’')];
+    quotes
+        .into_iter()
+        .find_map(|(open, close)| typed.strip_prefix(open)?.strip_suffix(close))
+        .unwrap_or(typed)
 }

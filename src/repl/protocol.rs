@@ -72,11 +72,16 @@ fn accepted(table: &mut Table, mut answer: Answer) -> Map<String, Value> {
 
 fn refused(table: &mut Table, error: &Error) -> Map<String, Value> {
     let (book, problem) = (table.play.game().book(), error.problems.list.first());
-    let place = problem.and_then(|problem| problem.span).map(|it| error.problems.sources.place(it));
+    let sources = &error.problems.sources;
+    let place = problem.and_then(|problem| problem.span).map(|it| sources.place(it));
+    let related = problem.into_iter().flat_map(|problem| &problem.related);
+    let related =
+        related.map(|(span, text)| json!({ "place": sources.place(*span), "text": text }));
     present([
         ("error", Some(json!(error.message()))),
         ("rule", error.refusal.as_ref().map(|it| json!(book.rules[it.rule].name.text))),
         ("place", place.map(Value::from)),
+        ("related", list(related)),
         ("help", problem.and_then(|problem| problem.help.clone()).map(Value::from)),
         ("readings", list(take(&mut table.readings).into_iter().map(|it| json!(it.labels)))),
     ])

@@ -96,7 +96,10 @@ impl Builder<'_> {
     }
 
     fn wording(&self, parts: &mut Parts, rule: R) -> Built<Option<String>> {
-        parts.take(rule).map(|phrase| Ok(self.name(self.inner(phrase)?).text)).transpose()
+        let Some(phrase) = parts.take(rule) else { return Ok(None) };
+        let word = self.inner(phrase)?;
+        self.refuse_if_too_long(&word)?;
+        Ok(Some(self.name(word).text))
     }
 
     fn import(&self, extends: bool, parts: &mut Parts) -> Built<Import> {

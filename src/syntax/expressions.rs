@@ -250,11 +250,7 @@ impl Builder<'_> {
                 Node::For(self.clauses(self.parts(parts.next()?).rest())?, self.boxed(parts)?)
             }
             R::while_loop => Node::While(self.boxed(parts)?, self.boxed(parts)?),
-            R::repeat_loop => Node::Repeat {
-                times: self.optional(parts, R::expression)?,
-                body: self.boxed(parts)?,
-                until: self.optional(parts, R::expression)?,
-            },
+            R::repeat_loop => self.repeat(parts)?,
             R::acting => Node::As(self.boxed(parts)?, self.boxed(parts)?),
             R::ending => Node::End {
                 how: match parts.next()?.as_str() {
@@ -277,6 +273,18 @@ impl Builder<'_> {
             },
             _ => return Err(unreadable(span)),
         })
+    }
+
+    fn repeat(&self, parts: &mut Parts) -> Built<Node> {
+        let (times, mut body) = (self.optional(parts, R::expression)?, self.boxed(parts)?);
+        let until = self.optional_expression(parts)?;
+        let has_until = until.is_some();
+        if let (Node::Block(statements), Some(test)) = (&mut body.node, until) {
+            let span = test.span;
+            let stop = Expr { node: Node::Leap(Leap::Break), span };
+            statements.push(Expr { node: Node::If(vec![(test, stop)], None), span });
+        }
+        Ok(Node::Repeat { times, body, has_until })
     }
 
     fn arm(&self, phrase: Phrase) -> Built<(Vec<Expr>, Expr)> {

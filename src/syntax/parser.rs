@@ -87,15 +87,20 @@ impl Builder<'_> {
         }
         let phrases = run_grammar(start, text);
         let mut phrases = phrases.map_err(|error| complaint::reword(&error, text, whole))?;
-        let is_too_long = |phrase: &Phrase| {
-            matches!(phrase.as_rule(), Rule::name | Rule::file_name)
-                && phrase.as_str().chars().nth(LONGEST_NAME).is_some()
-        };
-        if let Some(name) = phrases.clone().flatten().find(is_too_long) {
-            let problem = Problem::new(self.span(&name), "this name is too long");
-            return Err(problem.help(format!("the limit is {LONGEST_NAME} letters")).into());
-        }
+        let mut names = phrases
+            .clone()
+            .flatten()
+            .filter(|it| matches!(it.as_rule(), Rule::name | Rule::file_name));
+        names.try_for_each(|name| self.refuse_if_too_long(&name))?;
         Ok(self.parts(phrases.next().ok_or_else(|| unreadable(whole))?))
+    }
+
+    pub fn refuse_if_too_long(&self, name: &Phrase) -> Built<()> {
+        if name.as_str().trim_matches('"').chars().nth(LONGEST_NAME).is_none() {
+            return Ok(());
+        }
+        let problem = Problem::new(self.span(name), "this name is too long");
+        Err(problem.help(format!("the limit is {LONGEST_NAME} letters")).into())
     }
 
     /// A phrase's span, without the spaces and the comment that pest skips after it.

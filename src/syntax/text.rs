@@ -1,8 +1,16 @@
 //! The one place where bytes from a user become text, however an editor saved them.
 
-use std::{fs::File, io::Read, path::Path};
+use std::{
+    ffi::OsStr,
+    fs::File,
+    io::Read,
+    path::{Path, PathBuf},
+};
 
 use unicode_normalization::{UnicodeNormalization, char::is_combining_mark};
+
+/// No system takes more bytes.
+const LONGEST_PATH: usize = 4096;
 
 /// Reads a text file of at most `limit` bytes. The error is a reason, without the file's name.
 pub fn read(path: &Path, limit: usize) -> Result<String, String> {
@@ -21,6 +29,23 @@ pub fn read(path: &Path, limit: usize) -> Result<String, String> {
         return Err(format!("it is larger than the limit of {} KB", limit / 1024));
     }
     decode(&bytes)
+}
+
+/// A path as the disk spells it. Accents in a file's name may be composed or not, as a Mac leaves
+/// them, and a name that was read from a file has been tidied.
+pub fn as_on_disk(path: &Path) -> PathBuf {
+    if path.as_os_str().len() > LONGEST_PATH || path.exists() {
+        return path.into();
+    }
+    let tidied = |name: &OsStr| tidy(&name.to_string_lossy());
+    path.iter().fold(PathBuf::new(), |folder, name| {
+        let alike = || {
+            let entries = Path::new(".").join(&folder).read_dir().ok()?.flatten();
+            entries.map(|it| it.file_name()).filter(|it| tidied(it) == tidied(name)).min()
+        };
+        let other = (!folder.join(name).exists()).then(alike).flatten();
+        folder.join(other.as_deref().unwrap_or(name))
+    })
 }
 
 /// Decodes UTF-8 or UTF-16, with or without a byte-order mark, and tidies the result.
@@ -54,8 +79,10 @@ pub fn tidy(text: &str) -> String {
     }
     let plain = |letter| match letter {
         '\n' | '\t' => Some(letter),
-        '\r' | '\u{85}' | '\u{2028}' | '\u{2029}' => Some('\n'),
+        '\r' | '\u{b}' | '\u{c}' | '\u{85}' | '\u{2028}' | '\u{2029}' => Some('\n'),
+        // Marks that cannot be seen: of byte order, of where to break a line, and of direction.
         '\u{feff}' | '\u{200b}' | '\u{2060}' | '\u{ad}' => None,
+        '\u{200e}' | '\u{200f}' | '\u{61c}' => None,
         _ if letter.is_whitespace() => Some(' '),
         _ => Some(harmless(letter)),
     };
@@ -76,7 +103,7 @@ fn harmless(letter: char) -> char {
 /// A name without its case, accents, spaces and punctuation, for matching what people type.
 pub fn folded(name: &str) -> String {
     let letters =
-        name.nfd().filter(|&letter| letter.is_alphanumeric() && !is_combining_mark(letter));
+        name.nfkd().filter(|&letter| letter.is_alphanumeric() && !is_combining_mark(letter));
     letters.flat_map(char::to_lowercase).collect()
 }
 

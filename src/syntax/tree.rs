@@ -121,7 +121,7 @@ pub struct Variable {
     pub each_site: bool,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Form {
     Rule,
     Let,
@@ -237,7 +237,8 @@ pub enum Node {
     Repeat {
         times: Option<Box<Expr>>,
         body: Box<Expr>,
-        until: Option<Box<Expr>>,
+        /// The test after `until` is the body's last statement, so that it sees the body's names.
+        has_until: bool,
     },
     As(Box<Expr>, Box<Expr>),
     End {

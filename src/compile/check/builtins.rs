@@ -260,7 +260,10 @@ impl Checker<'_> {
         if matches!(list.op, Op::Throw(..)) {
             list = self.hold(list, &mut before);
         }
-        let has_items = matches!(&list.op, Op::List(items) if !items.is_empty());
+        let has_items = match &list.op {
+            Op::List(items) => !items.is_empty(),
+            op => matches!(op, Op::AllOfKind(_)),
+        };
         let (value, clauses) = match list.op {
             Op::Fold(Fold::Collect, value, clauses) => (*value, clauses),
             _ => {

@@ -130,7 +130,7 @@ impl Checker<'_> {
                 span,
             );
         }
-        if let Op::Constant(0) = place.op.clone()
+        if let Op::Constant(0) = place.op
             && place.ty == Type::Number
         {
             self.report(

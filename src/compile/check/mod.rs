@@ -33,6 +33,8 @@ use crate::{
     },
 };
 
+const MOST_NAMES: usize = 1_000;
+
 pub fn check_book(book: &mut RuleBook, written: &[Written], problems: &mut Vec<Problem>) {
     let mut checker = Checker::new(book, written, 0, problems);
     (0..written.len()).for_each(|rule| checker.signature(rule));
@@ -142,7 +144,14 @@ impl<'a> Checker<'a> {
     fn bind(&mut self, name: &Name, ty: Type) -> LocalId {
         let local = self.hidden(ty);
         self.frame.names[local] = (name.clone(), 0);
-        self.frame.visible.push(local);
+        if self.frame.visible.len() == MOST_NAMES {
+            let message = format!("a rule has at most {MOST_NAMES} names at a time");
+            self.report(Problem::new(name.span, message).help("keep them in a list"));
+            // This name stays unknown, which is not worth saying at each use.
+            self.faults = MOST_PROBLEMS;
+        } else {
+            self.frame.visible.push(local);
+        }
         local
     }
 

@@ -119,6 +119,7 @@ impl Checker<'_> {
                 let found = found.or_else(|| self.value_of_any_kind(name));
                 return match found {
                     Some(term) => term,
+                    None if self.has_said_enough() => unknown(span),
                     None if self.frame.names.iter().any(|(local, _)| local.text == name.text) => {
                         self.unknown_name(name, Space::Value, hint)
                     }
@@ -152,10 +153,7 @@ impl Checker<'_> {
         let Meaning::Kind(kind) = self.frame.scope.meaning(Space::Type, &name.text)? else {
             return None;
         };
-        let (ty, span) = (Type::Kind(kind), name.span);
-        let value = |index| Term { op: Op::Constant(index), ty: ty.clone(), span };
-        let values = (0..self.book.kinds[kind].values.len() as i32).map(value).collect();
-        Some(Term { op: Op::List(values), ty: ty.list(), span })
+        Some(Term { op: Op::AllOfKind(kind), ty: Type::Kind(kind).list(), span: name.span })
     }
 
     /// A named value where nothing says of which kind: it must be of only one.

@@ -22,13 +22,13 @@ impl Checker<'_> {
         let help = match (&term.op, &term.ty) {
             (Op::Binary(Operator::Equal, ..), _) => "to change a value, write one `=`",
             (Op::Seen(_) | Op::Throw(_) | Op::Builtin(Builtin::Scatter, _), _) => {
-                return Term { op: Op::Block(vec![term.clone()]), ty: Type::Action, ..term };
+                return Term { span: term.span, op: Op::Block(vec![term]), ty: Type::Action };
             }
             (_, Type::Truth) if self.frame.body.is_condition => {
                 "to insist on it, write `require` before it"
             }
             (op, _) if is_call(op) && !self.calls_condition(op) => {
-                return Term { op: Op::Block(vec![term.clone()]), ty: Type::Action, ..term };
+                return Term { span: term.span, op: Op::Block(vec![term]), ty: Type::Action };
             }
             (op, _) if is_call(op) => {
                 "a test does nothing by itself: put it after `where`, `if` or `require`"
@@ -99,7 +99,7 @@ impl Checker<'_> {
                 let clause = Clause::In(self.hidden(Type::Number), range);
                 (Op::For(vec![clause], self.loop_body(body)), Type::Action)
             }
-            Node::Repeat { body, until, .. } => self.repeat(body, until.as_deref()),
+            Node::Repeat { body, has_until, .. } => self.repeat(body, *has_until),
             Node::As(player, body) => {
                 let (player, body) = (self.expect(player, &Type::Player), self.check(body, want));
                 let ty = body.ty.clone();
@@ -189,16 +189,9 @@ impl Checker<'_> {
         Box::new(body)
     }
 
-    fn repeat(&mut self, body: &Expr, until: Option<&Expr>) -> (Op, Type) {
-        // The test becomes the block's last statement, so that it sees the block's names.
-        let mut body = body.clone();
-        if let (Node::Block(statements), Some(test)) = (&mut body.node, until) {
-            let stop = Expr { node: Node::Leap(Leap::Break), span: test.span };
-            statements
-                .push(Expr { node: Node::If(vec![(test.clone(), stop)], None), span: test.span });
-        }
+    fn repeat(&mut self, body: &Expr, has_until: bool) -> (Op, Type) {
         let breaks = std::mem::take(&mut self.frame.breaks);
-        let body = self.loop_body_until(&body, until.is_some());
+        let body = self.loop_body_until(body, has_until);
         let ends = std::mem::replace(&mut self.frame.breaks, breaks);
         (Op::Loop { before: None, body }, if ends { Type::Action } else { Type::Never })
     }

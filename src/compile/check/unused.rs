@@ -1,9 +1,10 @@
 //! Warnings about names that nothing uses. Only the game's own file gets them.
 
+use std::collections::HashMap;
+
 use super::Checker;
 use crate::{
     compile::scope::Meaning,
-    machine::RuleId,
     syntax::{Problem, tree::Form},
 };
 
@@ -22,6 +23,16 @@ impl Checker<'_> {
 
     pub(super) fn warn_of_unused(&mut self) {
         let Some(scope) = self.book.scopes.get(&self.book.root) else { return };
+        let mut imported = HashMap::new();
+        for (id, rule) in self.book.rules.iter().enumerate().rev() {
+            let could_replace = rule.exported || !self.book.is_in_library(rule.span);
+            if could_replace
+                && rule.span.file != self.book.root
+                && self.used.contains(&Meaning::Rule(id))
+            {
+                imported.insert((&rule.name.text, rule.form), rule.name.span);
+            }
+        }
         for ((_, name), entry) in &scope.names {
             let what = match entry.meaning {
                 Meaning::Rule(rule) if self.book.rules[rule].form == Form::Rule => "the rule",
@@ -35,20 +46,10 @@ impl Checker<'_> {
             if entry.span.file != self.book.root || entry.exported {
                 continue;
             }
-            let is_hidden = |&rule: &RuleId| {
-                let other = &self.book.rules[rule];
-                let Meaning::Rule(own) = entry.meaning else { return false };
-                let is_alike = self.book.rules[own].form == other.form;
-                let could_replace = other.exported || !self.book.is_in_library(other.span);
-                is_alike
-                    && could_replace
-                    && other.name.text == *name
-                    && other.span.file != self.book.root
-                    && self.used.contains(&Meaning::Rule(rule))
+            let hidden = match entry.meaning {
+                Meaning::Rule(own) => imported.get(&(name, self.book.rules[own].form)).copied(),
+                _ => None,
             };
-            let hidden = (0..self.book.rules.len())
-                .find(is_hidden)
-                .map(|rule| self.book.rules[rule].name.span);
             let warning = match hidden {
                 Some(other) => Problem::warning(
                     entry.span,

@@ -47,7 +47,9 @@ impl Lowerer<'_> {
                 self.looks();
                 let ([counters, list], to) = (self.slots([counters, sites]), self.register(1));
                 self.emit(Instr::Holding { to, counters, list });
-                self.unit.distinct.extend(self.is_distinct(sites).then_some(to));
+                if self.is_distinct(sites) {
+                    self.unit.distinct.insert(to);
+                }
                 Value::Register(to)
             }
             (Builtin::Scatter, [counters, track, site, count]) => {
@@ -102,7 +104,7 @@ impl Lowerer<'_> {
             Builtin::Players => self.indices(0..players),
             Builtin::Others => self.indices((1..players).map(|seats| (me + seats) % players)),
             Builtin::Seat => Value::Constant(me as i32 + 1),
-            Builtin::AllSites => self.indices(0..self.program.board.sites.len()),
+            Builtin::AllSites => Value::Constant(self.run_of(0..self.program.board.sites.len())),
             _ => Value::Constant(me as i32),
         }
     }
@@ -138,17 +140,12 @@ impl Lowerer<'_> {
     }
 
     fn owner(&mut self, site: &Value) -> Value {
-        let owners = self
-            .program
-            .board
-            .sites
-            .iter()
-            .map(|site| site.owner.map_or(NOTHING, |owner| owner as i32));
-        let owners: Vec<i32> = owners.collect();
+        let table = self.owners();
         if let Value::Constant(site) = site {
-            return Value::Constant(owners.get(*site as usize).copied().unwrap_or(NOTHING));
+            return Value::Constant(
+                self.memory.lists.item(table, site.saturating_add(1)).unwrap_or(NOTHING),
+            );
         }
-        let table = self.constant_list(owners);
         self.entry(table, site, 0)
     }
 

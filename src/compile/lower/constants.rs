@@ -1,12 +1,16 @@
 //! Constants, and running rules while compiling to get more of them.
 
-use std::collections::HashMap;
+use std::{
+    collections::{HashMap, HashSet},
+    ops::Range,
+};
 
 use super::{Context, Lowerer, Mode, Value};
 use crate::{
     compile::{assemble::Unit, optimise},
     machine::{
-        FIRST_CELL, FIRST_CONSTANT, Fault, Instr, Lists, RuleId, Slot, Type, UNTABLED, run_alone,
+        FIRST_CELL, FIRST_CONSTANT, Fault, Instr, Lists, NOTHING, RuleId, Slot, Type, UNTABLED,
+        run_alone,
     },
 };
 
@@ -21,6 +25,11 @@ type Call = (RuleId, usize, Vec<Option<i32>>);
 pub struct Known {
     pub slots: HashMap<i32, Slot>,
     lists: HashMap<Vec<i32>, i32>,
+    // These keep a long list from costing its length at every use.
+    runs: HashMap<Range<usize>, i32>,
+    owners: Option<i32>,
+    distinct: HashMap<i32, bool>,
+    texts: HashMap<String, i32>,
     /// The value of each call, or its table; nothing if it cannot be had now.
     calls: HashMap<Call, Option<i32>>,
 }
@@ -81,6 +90,45 @@ impl Lowerer<'_> {
 
     pub(super) fn indices(&mut self, indices: impl IntoIterator<Item = usize>) -> Value {
         Value::Constant(self.constant_list(indices.into_iter().map(|index| index as i32).collect()))
+    }
+
+    /// The list of some numbers in a row.
+    pub(super) fn run_of(&mut self, run: Range<usize>) -> i32 {
+        let known = self.constants.runs.get(&run).copied();
+        let list =
+            known.unwrap_or_else(|| self.constant_list(run.clone().map(|it| it as i32).collect()));
+        *self.constants.runs.entry(run).or_insert(list)
+    }
+
+    /// The list of each site's owner.
+    pub(super) fn owners(&mut self) -> i32 {
+        let board = self.program.board.clone();
+        let owners = board.sites.iter().map(|site| site.owner.map_or(NOTHING, |it| it as i32));
+        // While the board is being laid out, more sites may come.
+        let known =
+            self.constants.owners.filter(|&it| self.memory.lists.items(it).len() == owners.len());
+        let list = known.unwrap_or_else(|| self.constant_list(owners.collect()));
+        *self.constants.owners.insert(list)
+    }
+
+    /// Whether a list is known to have no item twice.
+    pub(super) fn is_distinct(&mut self, list: &Value) -> bool {
+        match *list {
+            Value::Register(register) => self.unit.distinct.contains(&register),
+            Value::Constant(list) => *self.constants.distinct.entry(list).or_insert_with(|| {
+                let mut met = HashSet::new();
+                self.memory.lists.items(list).iter().all(|item| met.insert(item))
+            }),
+            _ => false,
+        }
+    }
+
+    pub(super) fn text(&mut self, text: &str) -> i32 {
+        self.work += text.len() / 256;
+        *self.constants.texts.entry(text.into()).or_insert_with(|| {
+            self.program.texts.push(text.into());
+            self.program.texts.len() as i32 - 1
+        })
     }
 
     /// Makes a value that has just been worked out last for good, unless it is too large.

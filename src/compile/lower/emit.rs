@@ -30,14 +30,24 @@ impl Lowerer<'_> {
     }
 
     pub(super) fn add_unit(&mut self, mut unit: Unit) -> Range<usize> {
+        let cost = optimise::Liveness::cost(&unit);
+        self.work += cost / 32;
+        if self.work > MOST_WORK {
+            self.too_large();
+        }
         if self.has_given_up {
             return 0..0;
         }
-        let is_affordable = self.program.code.len() + 10 * unit.code.len() < optimise::BUDGET;
+        let is_affordable = self.program.code.len() + 10 * unit.code.len() < optimise::BUDGET
+            && cost < optimise::COSTLIEST;
         if self.mode == Mode::Optimised && !self.context.is_constant && is_affordable {
             optimise::optimise(&mut unit, self);
         }
-        assemble::assemble(&unit, &mut self.program)
+        assemble::assemble(&unit, &mut self.program, &mut self.room_to_keep).unwrap_or_else(|| {
+            let help = "the limit is four million, over all of them; keep the values in a list";
+            self.give_up("too many values are kept across the choices, throws and calls", help);
+            0..0
+        })
     }
 
     pub(super) fn is_live(&self) -> bool {

@@ -92,17 +92,6 @@ impl<'a> Lowerer<'a> {
         }
     }
 
-    pub(super) fn is_distinct(&self, list: &Value) -> bool {
-        match list {
-            Value::Register(register) => self.unit.distinct.contains(register),
-            &Value::Constant(list) => {
-                let lists = &self.memory.lists;
-                (1..).zip(lists.items(list)).all(|(place, &item)| lists.place(list, item) == place)
-            }
-            _ => false,
-        }
-    }
-
     fn count_through(
         &mut self,
         [first, last]: [Value; 2],

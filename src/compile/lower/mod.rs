@@ -20,7 +20,10 @@ mod values;
 
 use std::{collections::HashMap, sync::Arc};
 
-use super::{RuleBook, Settings, assemble::Unit};
+use super::{
+    RuleBook, Settings,
+    assemble::{MOST_KEPT, Unit},
+};
 use crate::{
     machine::{
         Board, FIRST_CONSTANT, FUEL, Instr, Memory, NoteKind, Origin, OriginId, Program, RuleId,
@@ -150,6 +153,7 @@ struct Lowerer<'a> {
     /// Terms lowered so far, and how deep; both have limits.
     work: usize,
     depth: usize,
+    room_to_keep: usize,
     has_given_up: bool,
 }
 
@@ -173,6 +177,7 @@ impl<'a> Lowerer<'a> {
             turns_against: None,
             work: 0,
             depth: 0,
+            room_to_keep: MOST_KEPT,
             has_given_up: false,
         }
     }

@@ -41,6 +41,9 @@ impl Lowerer<'_> {
             Op::Constant(constant) => Value::Constant(*constant),
             Op::Option(option) => Value::Constant(self.settings.0[*option]),
             Op::Rule(rule) => Value::Rule(*rule),
+            Op::AllOfKind(kind) => {
+                Value::Constant(self.run_of(0..self.book.kinds[*kind].values.len()))
+            }
             Op::Text(_) | Op::Player(_) | Op::Sites(_) | Op::Base(_) => {
                 self.fixed(term).map_or(DEAD, Value::Constant)
             }
@@ -173,19 +176,12 @@ impl Lowerer<'_> {
         let (board, player) = (self.program.board.clone(), self.context.player);
 
         let found = match &term.op {
-            Op::Text(text) => {
-                let texts = &mut self.program.texts;
-                let known = texts.iter().position(|known| known == text);
-                texts.extend(known.is_none().then(|| text.clone()));
-                Ok(known.unwrap_or(texts.len() - 1) as i32)
-            }
+            Op::Text(text) => Ok(self.text(text)),
             &Op::Player(index) if index < board.players.len() => Ok(index as i32),
             Op::Player(_) => Err("this player does not take part, with these options"),
             Op::Sites(group) => match board.groups.get(*group) {
                 Some(group) if group.is_single => Ok(group.sites(player).start as i32),
-                Some(group) => {
-                    Ok(self.constant_list(group.sites(player).map(|site| site as i32).collect()))
-                }
+                Some(group) => Ok(self.run_of(group.sites(player))),
                 None => Err(TOO_SOON),
             },
             Op::Base(store) => board

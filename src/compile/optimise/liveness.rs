@@ -1,5 +1,7 @@
 //! Which registers are still needed at each point of a unit.
 
+use std::collections::HashMap;
+
 use crate::{
     compile::assemble::Unit,
     machine::{FIRST_REGISTER, Instr, Role, Slot},
@@ -24,6 +26,10 @@ impl Registers {
         }
     }
 
+    pub fn count(&self) -> usize {
+        self.0.iter().map(|word| word.count_ones() as usize).sum()
+    }
+
     pub fn registers(&self) -> impl Iterator<Item = Slot> {
         let words = self.0.iter().enumerate().filter(|(_, word)| **word != 0);
         words.flat_map(|(at, word)| {
@@ -42,6 +48,26 @@ impl Liveness {
         let mut liveness = Liveness(vec![None; unit.label_uses.len()]);
         while liveness.backwards(unit, |_, _| true) {}
         liveness
+    }
+
+    /// About how many instructions' worth of work [`Liveness::of`] takes: it sweeps the code once
+    /// for each level of loop, and at each label handles a bit for every register.
+    pub fn cost(unit: &Unit) -> usize {
+        let (mut places, mut change) = (HashMap::new(), vec![0_isize; unit.code.len() + 1]);
+        for (at, (instr, _)) in unit.code.iter().enumerate() {
+            if let Instr::Label(label) = instr {
+                places.insert(*label, at);
+            } else if let Some(&top) = instr.target().and_then(|label| places.get(&label)) {
+                change[top] += 1;
+                change[at + 1] -= 1;
+            }
+        }
+        let depths = change.into_iter().scan(0, |depth, change| {
+            *depth += change;
+            Some(depth.unsigned_abs())
+        });
+        let sweep = unit.code.len() + places.len() * unit.depths.len() / 256;
+        (2 + depths.max().unwrap_or(0)) * sweep
     }
 
     pub fn at_label(&self, label: u32, slot: Slot) -> bool {

@@ -18,6 +18,8 @@ use crate::machine::{Lists, Slot};
 
 /// Beyond this much code the passes would take longer than a compiler may.
 pub const BUDGET: usize = 200_000;
+/// Likewise for the [`Liveness::cost`] of one unit.
+pub const COSTLIEST: usize = 600_000;
 const ROUNDS: usize = 3;
 
 /// What passes need to know of the program, whose constants they may add to.

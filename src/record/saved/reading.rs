@@ -1,13 +1,13 @@
 //! From the text of a record to its parts, each with its place. No rules are looked at yet.
 
-use std::path::Path;
+use std::{collections::HashMap, path::Path};
 
 use super::{HEADING, VERSION};
 use crate::{
     compile::Problems,
     play::Error,
     record::LONGEST_TEXT,
-    syntax::{Problem, SourceFile, Sources, Span},
+    syntax::{Problem, SourceFile, Sources, Span, text},
 };
 
 const WORDS: [&str; 7] = ["game", "file", "option", "rules", "setup", "position", "end"];
@@ -37,11 +37,11 @@ pub(super) struct Line {
 
 /// Whether a text claims to be a record, of any version.
 pub fn is_record(text: &str) -> bool {
-    lines(text).next().is_some_and(|line| line.starts_with(HEADING))
+    lines(text).next().is_some_and(|line| text::one_line(line).starts_with(HEADING))
 }
 
 pub fn read(path: &Path) -> Result<Saved, Error> {
-    of_file(SourceFile::read(path, LONGEST_TEXT).map_err(Error::new)?)
+    of_file(SourceFile::read(&text::as_on_disk(path), LONGEST_TEXT).map_err(Error::new)?)
 }
 
 pub fn of_file(file: SourceFile) -> Result<Saved, Error> {
@@ -74,7 +74,7 @@ fn parse(sources: &Sources) -> Result<Saved, Box<Problem>> {
         return Err(at(last, "this record is cut short: it has no `end`").help(help).into());
     }
     let (mut game, mut rules, mut start) = (None, None, None);
-    let (mut options, mut steps) = (Vec::new(), Vec::new());
+    let (mut options, mut named, mut steps) = (Vec::new(), HashMap::new(), Vec::new());
     for line in lines {
         let (word, rest) = line.split_at(line.find([' ', '\t']).unwrap_or(line.len()));
         if let Some(player) = word.strip_suffix(':') {
@@ -88,6 +88,9 @@ fn parse(sources: &Sources) -> Result<Saved, Box<Problem>> {
             "option" => {
                 let misshapen = || at(line, "an option is written `option NAME = VALUE`");
                 let (name, value) = rest.split_once('=').ok_or_else(misshapen)?;
+                if let Some(first) = named.insert(name.trim(), span(name.trim())) {
+                    return Err(twice(span(name.trim()), first));
+                }
                 options.push((span(name.trim()), span(value.trim())));
                 continue;
             }
@@ -99,8 +102,7 @@ fn parse(sources: &Sources) -> Result<Saved, Box<Problem>> {
             }
         };
         if let Some(first) = slot.replace(Line { word: span(word), rest: span(rest.trim()) }) {
-            let problem = at(word, "the record says this twice");
-            return Err(problem.also(first.word, "it is first said here").into());
+            return Err(twice(span(word), first.word));
         }
     }
     let needed = |line: Option<Line>, words: &str| {
@@ -116,8 +118,12 @@ fn parse(sources: &Sources) -> Result<Saved, Box<Problem>> {
     })
 }
 
+fn twice(second: Span, first: Span) -> Box<Problem> {
+    Problem::new(second, "the record says this twice").also(first, "it is first said here").into()
+}
+
 fn check_version(heading: &str, span: Span) -> Result<(), Box<Problem>> {
-    let problem = match heading.trim_start_matches(HEADING).trim().parse::<u32>() {
+    let problem = match text::one_line(heading).trim_start_matches(HEADING).trim().parse::<u32>() {
         Ok(VERSION) => return Ok(()),
         Ok(newer) if newer > VERSION => {
             let message = format!("this record is in format {newer}, from a newer Gabata");

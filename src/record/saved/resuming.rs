@@ -1,6 +1,7 @@
 //! Playing a record through, under the rules as they are now.
 
 use std::{
+    collections::HashSet,
     path::{Path, PathBuf},
     sync::Arc,
 };
@@ -10,7 +11,10 @@ use crate::{
     compile::{self, Problems, RuleBook, shelf},
     play::{Error, Game, Play},
     record::position,
-    syntax::{Problem, Span, text::clipped},
+    syntax::{
+        Problem, Span,
+        text::{self, clipped},
+    },
 };
 
 /// A record, played as far as it fits the rules.
@@ -38,6 +42,11 @@ impl Saved {
                 }
                 Err(problem) => return Err(self.error(name.to(value), *problem)),
             }
+        }
+        let given: HashSet<&str> = self.options.iter().map(|&(name, _)| self.text(name)).collect();
+        for option in book.options.iter().filter(|it| !given.contains(it.name.text.as_str())) {
+            let (name, value) = (&option.name.text, option.written(option.default));
+            notices.push(format!("the record gives no value for `{name}`, so it is `{value}`"));
         }
         let mut play = self.begin(&Game::new(book, settings)?, &mut notices)?;
         let misfit = (0..self.steps.len()).find_map(|step| self.take(&mut play, step).err());
@@ -77,13 +86,11 @@ impl Saved {
         let written = serde_json::from_str(written).unwrap_or_else(|_| written.to_string());
         let record = self.sources.files.first().and_then(|file| file.path.as_deref());
         let folder = record.and_then(Path::parent).unwrap_or(Path::new(""));
-        let named = folder.join(&written);
-        let beside = folder.join(written.rsplit(['/', '\\']).next().unwrap_or_default());
-        if compile::is_remote(&written) || !named.is_file() && beside.is_file() {
-            beside
-        } else {
-            named
-        }
+        let named = || text::as_on_disk(&folder.join(&written));
+        let name = written.rsplit(['/', '\\']).next().unwrap_or_default();
+        let beside = text::as_on_disk(&folder.join(name));
+        let is_astray = compile::is_remote(&written) || !named().is_file() && beside.is_file();
+        if is_astray { beside } else { named() }
     }
 
     fn begin(&self, game: &Game, notices: &mut Vec<String>) -> Result<Play, Error> {

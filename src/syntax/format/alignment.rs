@@ -56,7 +56,8 @@ pub fn tables(lines: &mut [Line]) {
 /// The lines of a position that begins at `column`, one under another. The players' counts begin
 /// in one column, and those of full rows stand under one another.
 pub fn facts(text: &str, column: usize) -> String {
-    let lines = text.lines().map(|line| line.split_at(line.find("//").unwrap_or(line.len())));
+    let lines = text.lines().filter(|line| !line.trim().is_empty());
+    let lines = lines.map(|line| line.split_at(line.find("//").unwrap_or(line.len())));
     let lines: Vec<(Vec<&str>, &str)> = lines
         .map(|(code, comment)| (code.split_whitespace().collect(), comment.trim_end()))
         .collect();
