@@ -160,6 +160,22 @@ fn what_one_move_says_is_bounded() {
 }
 
 #[test]
+fn records_and_lines_have_only_so_many_steps_and_options() {
+    let folder = Folder::new();
+    folder.write("t.game", format!("{HEADING}turn {{ choose _n in 1..2; next_player = me }}"));
+    let replay = |lines: String| {
+        folder.write(
+            "x.gabata",
+            format!("gabata record 1\nfile t.game\nrules 0\nsetup\n{lines}\nend"),
+        );
+        folder.run(&["play", "--resume", "x.gabata"], "")
+    };
+    assert_refused(&replay(format!("A:{}", " 1".repeat(200_001))), "step 200001 of");
+    assert_refused(&replay(lines(201, |n| format!("option a{n} = 1"))), "at most 200 options");
+    assert_refused(&folder.run(&["play", "t.game"], "1(100) ".repeat(101)), "at most 10000 steps");
+}
+
+#[test]
 fn a_thousand_sites_sixteen_players_and_thirty_thousand_counters_work() {
     let rules = format!(
         "game \"Large\"\nplayers {}Last\nsites row: 1000\ncounters men for each player\n\

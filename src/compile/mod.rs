@@ -18,4 +18,4 @@ mod typed;
 pub use book::*;
 pub use load::{LARGEST_FILE, is_game_file, is_remote, read_file};
 pub use lower::{Mode, Query, compile, compile_query};
-pub use options::Settings;
+pub use options::{MOST_OPTIONS, Settings};

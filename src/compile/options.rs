@@ -6,6 +6,8 @@ use crate::{
     syntax::{Problem, listed, some_of, text, tree::Name},
 };
 
+pub const MOST_OPTIONS: usize = 200;
+
 /// The value of each option of a rule book: a number, or the index of a named value.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Settings(pub Vec<i32>);

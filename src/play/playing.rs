@@ -14,6 +14,8 @@ use crate::{
 
 /// How many of the things said in a step are kept once it is no longer the latest.
 const MOST_KEPT: usize = 200;
+/// Every step is kept, to be taken back and written down.
+const MOST_STEPS: usize = 200_000;
 
 /// A game in progress. A step is a move or a throw, and is named by its label.
 #[derive(Clone)]
@@ -152,6 +154,9 @@ impl Play {
 
     /// Takes the legal step with this index.
     pub(crate) fn take(&mut self, index: usize) -> Result<(), Error> {
+        if self.steps.len() == MOST_STEPS {
+            return Err(Error::new("a game has at most 200,000 moves and throws"));
+        }
         let taken = self.advance(index);
         if taken.is_err() {
             self.rewind(self.steps.len())?;

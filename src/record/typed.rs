@@ -12,7 +12,7 @@ use crate::{
     syntax::text,
 };
 
-const MOST_WORDS: usize = 10_000;
+const MOST_STEPS: usize = 10_000;
 /// How many steps may be tried in looking for the routes of one line.
 const MOST_TRIES: usize = 20_000;
 
@@ -32,13 +32,17 @@ pub fn readings(play: &mut Play, line: &str) -> Result<Vec<Reading>, Error> {
         return Ok(vec![Reading { labels: vec![line.to_string()], hits: 0 }]);
     }
     let words = words::split(line);
-    if words.len() > MOST_WORDS {
-        return Err(Error::new(format!("a line can hold at most {MOST_WORDS} steps")));
+    if words.len() > MOST_STEPS {
+        return Err(too_long());
     }
     let mut search = Search { start: play.steps().len(), play, tries: 0, obstacle: None };
     let found = search.line(&words);
     search.go(&[])?;
     found
+}
+
+fn too_long() -> Error {
+    Error::new(format!("a line can hold at most {MOST_STEPS} steps"))
 }
 
 fn at_word(mut error: Error, word: &str, number: usize) -> Error {
@@ -68,6 +72,9 @@ impl Search<'_> {
         while let Some(word) = words.first() {
             self.go(&readings[0].labels)?;
             let (steps, rest) = words::understand(self.play, words);
+            if readings[0].labels.len() + steps.len() > MOST_STEPS {
+                return Err(too_long());
+            }
             let mover = self.play.player();
             for wanted in &steps {
                 self.go(&readings[0].labels)?;
@@ -76,6 +83,12 @@ impl Search<'_> {
                     let word = text::clipped(word, 40);
                     return Err(Error::new(format!("`{word}` runs on into {other}'s move")));
                 }
+                if let ([only], Wanted::Label(label)) = (&mut readings[..], wanted)
+                    && self.play.legal().contains(label)
+                {
+                    only.labels.push(label.clone());
+                    continue;
+                }
                 readings = self.extend(&readings, wanted).map_err(|error| match all.len() {
                     1 => error,
                     _ => at_word(error, word, all.len() - words.len() + 1),
@@ -83,6 +96,7 @@ impl Search<'_> {
             }
             words = rest;
         }
+        self.go(&readings[0].labels)?;
         readings.sort_by_key(|reading| reading.hits);
         Ok(readings)
     }

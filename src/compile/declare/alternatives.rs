@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use super::Declarer;
 use crate::{
     compile::{
-        GameOption, Values,
+        GameOption, MOST_OPTIONS, Values,
         scope::{Meaning, Space},
     },
     machine::Kind,
@@ -15,7 +15,6 @@ use crate::{
     },
 };
 
-const MOST_OPTIONS: usize = 200;
 const MOST_VALUES: usize = 1_000;
 
 impl Declarer<'_> {

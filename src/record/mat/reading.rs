@@ -3,6 +3,8 @@
 use crate::syntax::{Problem, Span, text::clipped};
 
 const MOST_GAMES: usize = 1_000;
+/// Any after these are comments like the rest.
+const MOST_TAGS: usize = 200;
 /// The words that begin what is no move, and whether each ends the game.
 const NOTES: [(&str, bool); 14] = [
     ("doubles", false),
@@ -84,7 +86,7 @@ impl<'t> Sheet<'t> {
         let words = words(line, start);
         let Some(span) = words.iter().map(|word| word.span).reduce(Span::to) else { return Ok(()) };
         if let Some(comment) = line.trim().strip_prefix([';', '#']) {
-            self.tags.extend(tag(comment, span));
+            self.tags.extend(tag(comment, span).filter(|_| self.tags.len() < MOST_TAGS));
             return Ok(());
         }
         let is = |n: usize, word: &str| {

@@ -4,7 +4,7 @@ use std::{collections::HashMap, path::Path};
 
 use super::{HEADING, VERSION};
 use crate::{
-    compile::Problems,
+    compile::{MOST_OPTIONS, Problems},
     play::Error,
     record::LONGEST_TEXT,
     syntax::{Problem, SourceFile, Sources, Span, text},
@@ -88,6 +88,11 @@ fn parse(sources: &Sources) -> Result<Saved, Box<Problem>> {
             "option" => {
                 let misshapen = || at(line, "an option is written `option NAME = VALUE`");
                 let (name, value) = rest.split_once('=').ok_or_else(misshapen)?;
+                if options.len() == MOST_OPTIONS {
+                    return Err(
+                        at(line, &format!("a game has at most {MOST_OPTIONS} options")).into()
+                    );
+                }
                 if let Some(first) = named.insert(name.trim(), span(name.trim())) {
                     return Err(twice(span(name.trim()), first));
                 }
