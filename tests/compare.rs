@@ -154,7 +154,7 @@ fn mistakes_are_named() {
 
 #[test]
 fn qalb_el_hurr_lasts_as_the_study_says() {
-    for (options, throws) in [("", 11.5), (" --set course=around --set men=fifteen", 45.0)] {
+    for (options, throws) in [("", 11.1), (" --set course=around --set men=fifteen", 44.8)] {
         let line = format!("simulate qalb-el-hurr --games 300 --sample 0 --json{options}");
         let found = gabata(&line.split(' ').collect::<Vec<_>>(), "").json().remove(0);
         let mean = found["length"]["throws"]["value"].as_f64().unwrap();

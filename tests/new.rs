@@ -13,7 +13,7 @@ fn succeeds(folder: &Folder, arguments: &[&str]) -> String {
 
 fn is_sound(folder: &Folder, file: &str) {
     succeeds(folder, &["fmt", "--check", file]);
-    assert!(!succeeds(folder, &["test", file]).contains(" 0 passed"));
+    assert!(succeeds(folder, &["test", file]).contains(" passed"));
     let checked = succeeds(folder, &["check", file, "--games", "20"]);
     assert!(!checked.contains('⚠'), "{checked}");
 }

@@ -149,32 +149,3 @@ fn any_editor_and_any_path_will_do() {
     folder.write("x.gabata", folder.run(&["simulate", path, "--show", "1"], "").stdout);
     assert_eq!(resumed(&folder, "x.gabata").0["phase"], "over");
 }
-
-#[test]
-fn no_mutation_of_a_record_crashes_the_reader() {
-    let (folder, mut state) = (Folder::new(), 1u64);
-    let mut below = |bound: usize| {
-        state = state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);
-        (state >> 33) as usize % bound
-    };
-    folder.write("ten.game", frozen("ten.game"));
-    let scraps = ["\n", " ", ":", "=", "\"", "é", "\u{1b}[2J", "end", "99999999999", ";", "//"];
-    let mut refused = 0;
-    for round in 0..150 {
-        let mut bytes =
-            frozen(["from-setup.gabata", "from-position.gabata"][round % 2]).into_bytes();
-        for _ in 0..=below(2) {
-            let start = below(bytes.len());
-            let end = bytes.len().min(start + below(9));
-            bytes.splice(start..end, scraps[below(scraps.len())].bytes());
-        }
-        folder.write("x.gabata", &bytes);
-        let output = folder.run(&["replay", "x.gabata"], "");
-        let is_plain =
-            output.status == 0 || output.status == 1 && output.stderr.contains("x.gabata");
-        assert!(is_plain, "{}\n{}", String::from_utf8_lossy(&bytes), output.stderr);
-        assert!(!(output.stdout + &output.stderr).contains('\u{1b}'));
-        refused += output.status;
-    }
-    assert!((50..150).contains(&refused), "{refused} refused");
-}

@@ -198,6 +198,7 @@ fn completions_know_the_commands_and_the_games() {
     assert_eq!(offered("-- gabata sim"), ["simulate"]);
     assert_eq!(offered("-- gabata compare kalah ow"), ["oware"]);
     assert_eq!(offered("-- gabata play oak"), ["oak.game"]);
+    assert_eq!(offered("-- gabata fmt o"), ["oak.game"]);
     assert_eq!(offered("-- gabata replay oak"), ["oak.game", "oak.txt"]);
     for shell in ["bash", "zsh", "fish"] {
         assert!(gabata(&["completions", shell], "").stdout.contains("GABATA_COMPLETE"), "{shell}");

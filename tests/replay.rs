@@ -238,26 +238,3 @@ fn the_page_never_replaces_the_record() {
     assert_eq!(folder.run(&["replay", "a.mat", "--html", "a.mat"], "").status, 1);
     assert_eq!(folder.read("a.mat"), sample("plain"));
 }
-
-#[test]
-fn mutated_match_files_never_panic() {
-    let pieces = [
-        "", " ", "\n", "\t", ":", ")", "(", "/", "*", "(99)", "0", "7", "é", "棋", "Game 1\n",
-        "66:", " Wins ",
-    ];
-    let (mut dice, mut refused) = (Dice(1), 0);
-    for round in 0..60 {
-        let mut letters: Vec<char> = sample(["plain", "merged"][round % 2]).chars().collect();
-        for _ in 0..=dice.below(3) {
-            let at = dice.below(letters.len());
-            let end = (at + dice.below(4)).min(letters.len());
-            letters.splice(at..end, pieces[dice.below(pieces.len())].chars());
-        }
-        let text = String::from_iter(letters);
-        let output = replay(&text, &[], "");
-        let is_placed = output.status == 1 && output.stderr.contains("a.mat:");
-        assert!(output.status == 0 || is_placed, "{text}\n{}", output.stderr);
-        refused += output.status;
-    }
-    assert!((10..55).contains(&refused), "{refused} were refused");
-}

@@ -2,7 +2,7 @@
 
 use std::{env, ffi::OsStr, process::ExitCode};
 
-use clap::{Arg, CommandFactory, ValueHint, builder::PossibleValuesParser};
+use clap::{Arg, Command, CommandFactory, ValueHint, builder::PossibleValuesParser};
 use clap_complete::{
     ArgValueCompleter, CompleteEnv, CompletionCandidate, PathCompleter, engine::ValueCompleter,
     env::Shells,
@@ -18,7 +18,7 @@ const ASKING: &str = "GABATA_COMPLETE";
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   source <(gabata completions bash)
-  gabata completions fish > ~/.config/fish/completions/gabata.fish")]
+  gabata completions fish | source")]
 pub struct Arguments {
     /// The shell that the script is for
     #[arg(value_parser = PossibleValuesParser::new(Shells::builtins().names()))]
@@ -32,13 +32,21 @@ pub fn run(arguments: Arguments) -> Verdict {
             .write_registration(ASKING, "gabata", "gabata", "gabata", &mut script)
             .map_err(output::unwritten)?;
     }
+    if arguments.shell == "bash" {
+        // Without this, bash leaves the spaces in a file's name unquoted.
+        script.extend(b"compopt -o filenames -o default gabata\n");
+    }
     output::print(&String::from_utf8_lossy(&script))?;
     Ok(true)
 }
 
 /// Answers the script, if it is the script that has run this process.
 pub fn answer() -> Option<ExitCode> {
-    let command = || Cli::command().mut_subcommands(|command| command.mut_args(completed));
+    let completing = |command: Command| {
+        let takes_built_in = command.get_name() != "fmt";
+        command.mut_args(|argument| completed(argument, takes_built_in))
+    };
+    let command = || Cli::command().mut_subcommands(completing);
     let asked = CompleteEnv::with_factory(command).var(ASKING);
     match asked.try_complete(env::args_os(), env::current_dir().ok().as_deref()) {
         Ok(has_answered) => has_answered.then_some(ExitCode::SUCCESS),
@@ -46,19 +54,19 @@ pub fn answer() -> Option<ExitCode> {
     }
 }
 
-fn completed(argument: Arg) -> Arg {
+fn completed(argument: Arg, takes_built_in: bool) -> Arg {
     match argument.get_id().as_str() {
         "game" | "readings" | "from" | "files" | "paths" => {
-            argument.add(ArgValueCompleter::new(games))
+            argument.add(ArgValueCompleter::new(move |begun: &OsStr| games(begun, takes_built_in)))
         }
         "resume" => argument.value_hint(ValueHint::FilePath),
         _ => argument,
     }
 }
 
-/// The built-in games, and the game files and folders.
-fn games(begun: &OsStr) -> Vec<CompletionCandidate> {
-    let names = shelf::GAMES.iter().map(|&(name, _)| name);
+/// The game files and folders that begin so, and perhaps the built-in games.
+fn games(begun: &OsStr, with_built_in: bool) -> Vec<CompletionCandidate> {
+    let names = shelf::GAMES.iter().filter(|_| with_built_in).map(|&(name, _)| name);
     let names = names.filter(|name| name.as_bytes().starts_with(begun.as_encoded_bytes()));
     let files = PathCompleter::any().filter(compile::is_game_file).complete(begun);
     names.map(CompletionCandidate::new).chain(files).collect()

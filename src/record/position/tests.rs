@@ -1,5 +1,5 @@
 use super::*;
-use crate::machine::{Phase, Random};
+use crate::machine::Phase;
 
 /// Has a set-up that pauses, two sorts of counter, variables of every type, and `seen`.
 const RULES: &str = r#"
@@ -131,51 +131,4 @@ fn a_fault_is_at_its_word() {
     let game = game();
     let said = faults.map(|words| format!("{words}\n    {}\n", read(&game, words).unwrap_err()));
     insta::assert_snapshot!(said.concat());
-}
-
-#[test]
-fn a_mutated_position_is_refused_or_reads_back() {
-    const SCRAPS: [&str; 20] = [
-        ";",
-        "\n",
-        ":",
-        "=",
-        ".",
-        ",",
-        "(",
-        ")",
-        "[",
-        "]",
-        "-",
-        "0",
-        "1000000000",
-        " then ",
-        "//",
-        "ቀ",
-        " set ",
-        "nothing",
-        "home",
-        "\u{1b}",
-    ];
-    let (game, mut random, mut accepted) = (game(), Random::new(8, 0), 0);
-    let seeds = ["2 claim 1 claim", "1 wait wait stop", "2"].map(|steps| after(&game, steps));
-    for round in 0..6_000 {
-        let mut letters: Vec<char> = seeds[round % seeds.len()].chars().collect();
-        for _ in 0..=random.below(3) {
-            let start = random.below(letters.len() + 1);
-            let end = letters.len().min(start + random.below(4));
-            let scrap = SCRAPS.get(random.below(SCRAPS.len() + 6)).unwrap_or(&"");
-            letters.splice(start..end, scrap.chars());
-        }
-        let words: String = letters.into_iter().collect();
-        match read(&game, &words) {
-            Ok(play) => {
-                let again = read(&game, &write(&play)).unwrap_or_else(|it| panic!("{words}: {it}"));
-                assert!(again.machine().state() == play.machine().state(), "{words}");
-                accepted += 1;
-            }
-            Err(error) => assert!(!error.to_string().contains('\u{1b}'), "{words}"),
-        }
-    }
-    assert!((100..3_000).contains(&accepted), "{accepted} were accepted");
 }

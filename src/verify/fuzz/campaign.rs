@@ -50,7 +50,7 @@ fn at_length(
     fs::create_dir_all(&folder).unwrap();
     let trying = folder.join(format!("trying-{name}-{seed}"));
     let (mut tried, mut accepted, mut failures) = (0, 0, BTreeMap::<String, usize>::new());
-    while start.elapsed() < length {
+    while working_time(start) < length {
         let input = input(&mut Random::new(seed, tried));
         fs::write(&trying, &input).unwrap();
         let before = working_time(start);

@@ -50,6 +50,8 @@ fn with_library_rule(game: &str, mutator: &mut Mutator) -> String {
 pub fn render(error: Error) {
     assert!(!error.to_string().is_empty() && !diagnostic::render(&error.problems, true).is_empty());
     assert!(!error.to_string().contains("this could not be read"), "{error}");
+    let steers_a_terminal = |letter: char| letter.is_control() && !"\n\t".contains(letter);
+    assert!(!diagnostic::render(&error.problems, false).contains(steers_a_terminal), "{error:?}");
 }
 
 #[test]
@@ -195,7 +197,7 @@ fn tell(game: &Game, steps: &[usize], random: &mut Random) -> Result<(), Error> 
     svg::diagram(game, &play.position(), play.player()).map(drop)
 }
 
-fn read_back(play: &Play) {
+pub fn read_back(play: &Play) {
     let written = position::write(play);
     match position::read(play.game(), &written) {
         Ok(again) => assert!(again.position() == play.position(), "`{written}` reads otherwise"),

@@ -1,6 +1,6 @@
 //! A seeded mutation fuzzer for everything that reads a user's file.
 //!
-//! `cargo test` tries a few fixed mutants of each kind. For a long run, give it seconds:
+//! `cargo test` tries a few fixed mutants of each kind. For a long run, give it seconds of work:
 //!
 //! ```text
 //! GABATA_FUZZ=600 cargo test --lib verify::fuzz::whatever_compiles -- --nocapture

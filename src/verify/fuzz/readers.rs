@@ -4,18 +4,19 @@ use std::fs;
 
 use super::{
     campaign,
-    games::render,
+    games::{read_back, render},
     mutation::{Mutator, pick},
     texts,
 };
 use crate::{
     compile::shelf,
     machine::{Phase, Random},
-    play::{Game, Play},
+    play::{Error, Game, Play},
     record::{
         archive::{Archive, Rules},
         json, position, saved,
     },
+    syntax::Problem,
     view::{board, narration},
 };
 
@@ -43,7 +44,7 @@ fn play_on(mut play: Play) {
             play.take(play.machine().random_step(&mut random)).map_err(render).ok();
         }
     }
-    assert!(!position::write(&play).is_empty());
+    read_back(&play);
     board::text(play.game(), &play.position(), 0, false).map_err(render).ok();
 }
 
@@ -87,7 +88,12 @@ fn archives(name: &str, quick: u64, files: &[String]) {
     campaign::run(name, quick, input, |bytes| {
         fs::write(&path, bytes).unwrap();
         let read = Archive::read(&path, Rules { game: None, options: &[] });
-        let Ok(archive) = read.map_err(render) else { return false };
+        let refused = |error: Error| {
+            let is_placed = |it: &Problem| it.span.is_some() || it.message.contains(name);
+            assert!(error.problems.list.iter().all(is_placed), "no place is named: {error}");
+            render(error);
+        };
+        let Ok(archive) = read.map_err(refused) else { return false };
         assert!(archive.json().is_object());
         for recorded in archive.games.iter().take(3) {
             recorded.misfit.iter().cloned().for_each(render);
