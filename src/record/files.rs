@@ -44,7 +44,7 @@ pub fn write_markup(path: &Path, markup: &str) -> Result<(), Error> {
     let mut first = [0];
     let read = path.is_file().then(|| fs::File::open(path)?.read_exact(&mut first));
     if read.is_some_and(|read| read.is_ok()) && first != *b"<" {
-        let name = text::path(&path);
+        let name = text::path(path);
         let problem = Problem::unplaced(format!("{name} is there already, and is not a picture"));
         return Err(problem.help("choose another name, or remove it first").into());
     }
@@ -72,7 +72,7 @@ fn unwritable(path: &Path, error: &io::Error) -> Error {
         io::ErrorKind::StorageFull => "the disk is full".to_string(),
         kind => kind.to_string(),
     };
-    Error::new(format!("cannot write {}: {reason}", text::path(&path)))
+    Error::new(format!("cannot write {}: {reason}", text::path(path)))
 }
 
 #[cfg(test)]

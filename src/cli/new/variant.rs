@@ -21,7 +21,7 @@ pub fn gaps(parent: &str, path: &Path) -> Result<[(&'static str, String); 4], Er
     };
     // A variant has one import more than its parent, which may be one too many.
     let text = format!("game \"Variant\"\nextends {import}\n").into();
-    let name = text::path(&path);
+    let name = text::path(path);
     RuleBook::read(SourceFile { name, text, path: Some(path.to_owned()), built_in: false })?;
     Ok([
         ("parent", text::printable(game.title())),
@@ -37,7 +37,7 @@ fn built_in(typed: &str, path: &Path) -> Result<String, Error> {
     let nearby =
         [format!("{name}.game"), format!("lib/{name}.game")].map(|it| path.with_file_name(it));
     let Some(file) = nearby.iter().find(|file| file.exists()) else { return Ok(name.into()) };
-    let file = text::path(&file);
+    let file = text::path(file);
     let problem =
         Problem::unplaced(format!("{file} would hide the built-in `{name}` from the variant"));
     Err(problem.help(format!("write `--from {file}`, or put the variant in another folder")).into())
@@ -47,7 +47,7 @@ fn built_in(typed: &str, path: &Path) -> Result<String, Error> {
 fn way_to(file: &Path, from: &Path) -> Result<String, Error> {
     let folder_of = |path: &Path| {
         let folder = path.with_file_name(".");
-        let shown = text::path(&path);
+        let shown = text::path(path);
         folder
             .canonicalize()
             .map_err(|_| Error::new(format!("cannot write {shown}: there is no such folder")))
