@@ -156,7 +156,7 @@ fn what_one_move_says_is_bounded() {
         format!("choose \"go\" {{ }}\nrepeat 50000 times {{ say \"{}\" }}", "x".repeat(9000));
     let output = with_game(&game(&talk, ""), &["play", "t.game", "--json"], "go\n");
     assert_eq!(output.status, 0, "{}", output.stderr);
-    assert!((1 << 20..10 << 20).contains(&output.stdout.len()), "{}", output.stdout.len());
+    assert!((100 << 10..200 << 10).contains(&output.stdout.len()), "{}", output.stdout.len());
 }
 
 #[test]

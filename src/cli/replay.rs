@@ -70,7 +70,8 @@ fn tell(archive: &Archive, style: Style) -> Result<(), Error> {
         output::print_line(prose::wrapped(&line, 2))?;
     }
     for recorded in &archive.games {
-        output::print(&format!("\n{}", story::whole(&archive.game, recorded, style)?))?;
+        output::print("\n")?;
+        story::whole(&archive.game, recorded, style, output::print_line)?;
     }
     Ok(())
 }

@@ -12,8 +12,8 @@ use crate::{
     syntax::Problem,
 };
 
-/// How many of the things said in a step are kept once it is no longer the latest.
-const MOST_KEPT: usize = 200;
+/// Beside the latest, only so many first steps keep what they said, for the `then` of a position.
+const MOST_TOLD: usize = 1_000;
 /// Every step is kept, to be taken back and written down.
 const MOST_STEPS: usize = 200_000;
 
@@ -169,9 +169,9 @@ impl Play {
             (wording::label(&self.machine, index), self.player(), self.phase() == Phase::Throw);
         let ran = self.machine.step(index);
         let told = self.arrive(ran)?;
+        let is_kept = self.steps.len() <= MOST_TOLD;
         if let Some(before) = self.steps.last_mut() {
-            before.told.retain(|told| told.voice != Voice::Detail);
-            before.told.truncate(MOST_KEPT);
+            before.told.retain(|told| is_kept && told.voice != Voice::Detail);
             before.told.iter_mut().for_each(|told| told.position = None);
             before.told.shrink_to_fit();
         }

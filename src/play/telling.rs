@@ -7,6 +7,9 @@ use crate::{
     syntax::{Span, tree::Form},
 };
 
+/// The bytes for what one step says: far less than for its details, since it is always shown.
+const SAYING_ROOM: usize = 128 << 10;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Voice {
     /// From `say`: always told.
@@ -43,15 +46,15 @@ impl RuleBook {
 
 /// What the events of one step say, as far as there is room. An ending is always told.
 pub fn all_told(book: &RuleBook, program: &Program, events: &mut [Event]) -> Vec<Told> {
-    let (mut all, mut used) = (Vec::new(), 0);
+    let (mut all, mut for_says, mut for_details) = (Vec::new(), SAYING_ROOM, wording::ROOM);
     for event in events {
         let room = match program.notes[event.note].kind {
-            NoteKind::Ending => usize::MAX,
-            NoteKind::Say => wording::ROOM,
-            _ => wording::ROOM / 2,
+            NoteKind::Ending => &mut { usize::MAX },
+            NoteKind::Say => &mut for_says,
+            _ => &mut for_details,
         };
-        if let Some(told) = (used < room).then(|| told(book, program, event)).flatten() {
-            used += told.text.len();
+        if let Some(told) = (*room > 0).then(|| told(book, program, event)).flatten() {
+            *room = room.saturating_sub(size_of::<Told>() + told.text.len());
             all.push(told);
         }
     }

@@ -9,7 +9,7 @@ use crate::{
 pub const UNKNOWN: char = '\u{0}';
 /// Texts are cut off here, so that no game file can fill the memory with words.
 const LONGEST: usize = 2_000;
-/// The bytes that all that is said in one step may come to, and likewise all the reasons.
+/// The bytes that the details of one step may come to, and likewise all the reasons.
 pub(super) const ROOM: usize = 8 << 20;
 
 /// A site in a sentence of `speaker`'s: "hole 3", "North's hole 3", "the bar".

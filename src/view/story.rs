@@ -10,6 +10,9 @@ use crate::{
     record::archive::{Archive, Recorded},
 };
 
+/// The steps that are told together, and so held in memory at once.
+const LONGEST_RUN: usize = 25;
+
 /// The game's name, and how long a match of it is.
 pub fn title(archive: &Archive) -> String {
     match archive.length {
@@ -51,24 +54,28 @@ pub fn moment(recorded: &Recorded, play: &Play, style: Style) -> Vec<String> {
     lines
 }
 
-/// A whole game, turn by turn, and the board as it was left.
-pub fn whole(game: &Game, recorded: &Recorded, style: Style) -> Result<String, Error> {
+/// A whole game, turn by turn, and the board as it was left. `tell` gets it a piece at a time.
+pub fn whole(
+    game: &Game,
+    recorded: &Recorded,
+    style: Style,
+    mut tell: impl FnMut(String) -> Result<(), Error>,
+) -> Result<(), Error> {
     let mut play = recorded.begin(game)?;
-    let mut lines = vec![wrapped(&heading(game, recorded), 2), String::new()];
-    lines.extend(opening(&play, style));
-    for run in narration::runs(&recorded.steps) {
-        lines.extend(aftermath(recorded, &play));
+    tell(wrapped(&heading(game, recorded), 2) + "\n")?;
+    opening(&play, style).into_iter().try_for_each(&mut tell)?;
+    for run in narration::runs(&recorded.steps).flat_map(|run| run.chunks(LONGEST_RUN)) {
+        aftermath(recorded, &play).into_iter().try_for_each(&mut tell)?;
         // Only a step that has just been taken has its details.
         let mut steps = Vec::new();
         for step in run {
             play.take(step.index)?;
             steps.extend(play.steps().last().cloned());
         }
-        lines.push(narration::run(game, &steps, style));
+        tell(narration::run(game, &steps, style))?;
     }
-    lines.push(format!("\n{}", board::text(game, &play.position(), viewer(&play), style.colour)?));
-    lines.extend(aftermath(recorded, &play));
-    Ok(lines.join("\n") + "\n")
+    tell(format!("\n{}", board::text(game, &play.position(), viewer(&play), style.colour)?))?;
+    aftermath(recorded, &play).into_iter().try_for_each(tell)
 }
 
 fn opening(play: &Play, style: Style) -> Vec<String> {
