@@ -16,14 +16,26 @@ const STACK_ROOM: usize = 1 << 24;
 pub(super) fn execute(
     program: &Program,
     memory: &mut Memory,
-    mut pc: usize,
+    start: usize,
     driver: &mut impl Driver,
 ) -> Result<Stop, (Cause, usize)> {
     use Instr::*;
     let Memory { slots, lists, offers, history, stack, .. } = memory;
     let (slots, code, board) = (&mut *slots.0, &program.code[..], &*program.board);
     let mut fuel = memory.fuel;
+    // An iterator keeps the dispatch shorter than an index, and less apt to span two cache lines.
+    let mut ahead = code[start..].iter();
 
+    macro_rules! next_address {
+        () => {
+            code.len() - ahead.len()
+        };
+    }
+    macro_rules! go_to {
+        ($target:expr) => {
+            ahead = code[$target as usize..].iter()
+        };
+    }
     macro_rules! slot {
         ($slot:expr) => {
             slots[usize::from($slot)]
@@ -45,7 +57,7 @@ pub(super) fn execute(
                 Ok(value) => value,
                 Err(cause) => {
                     memory.fuel = fuel;
-                    return Err((cause, pc - 1));
+                    return Err((cause, next_address!() - 1));
                 }
             }
         };
@@ -59,14 +71,14 @@ pub(super) fn execute(
     // A turn of a loop costs its length, so a long body cannot stretch the limit.
     macro_rules! go_back {
         ($target:expr) => {{
-            spend!(pc - $target as usize);
-            pc = $target as usize;
+            spend!(next_address!() - $target as usize);
+            go_to!($target);
         }};
     }
     macro_rules! jump_if {
         ($test:expr, $target:expr) => {
             if $test {
-                pc = $target as usize;
+                go_to!($target);
             }
         };
     }
@@ -93,8 +105,7 @@ pub(super) fn execute(
     }
 
     loop {
-        let instr = &code[pc];
-        pc += 1;
+        let instr = ahead.next().expect("routines have an end");
         match *instr {
             Copy { to, from } => slot!(to) = slot!(from),
             Add { to, a, b } => compute!(Add, to, a, b),
@@ -108,7 +119,7 @@ pub(super) fn execute(
             }
 
             Label(_) => {}
-            Jump(then) => pc = then as usize,
+            Jump(then) => go_to!(then),
             IfEqual { a, b, then } => jump_if!(slot!(a) == slot!(b), then),
             IfUnequal { a, b, then } => jump_if!(slot!(a) != slot!(b), then),
             IfLess { a, b, then } => jump_if!(slot!(a) < slot!(b), then),
@@ -299,8 +310,8 @@ pub(super) fn execute(
                     Err(Cause::TooDeep)
                 });
                 stack.extend(saved.iter().map(|&register: &Slot| slot!(register)));
-                memory.calls.push(pc - 1);
-                pc = routine.start;
+                memory.calls.push(next_address!() - 1);
+                go_to!(routine.start);
             }
             Return => {
                 let call = memory.calls.pop().unwrap_or(0);
@@ -309,7 +320,7 @@ pub(super) fn execute(
                         slot!(register) = stack.pop().unwrap_or(0);
                     }
                 }
-                pc = call + 1;
+                go_to!(call + 1);
             }
 
             Offer { values, count } => {
@@ -348,7 +359,7 @@ pub(super) fn execute(
                 };
                 let count = check!(offers.settle(choice, lists));
                 if count == 0 {
-                    pc = otherwise as usize;
+                    go_to!(otherwise);
                     continue;
                 }
                 let Some(index) = driver.choose(count) else {
@@ -382,7 +393,7 @@ pub(super) fn execute(
                 }
                 let turn = &turn[mover as usize];
                 spend!(turn.len() + 100);
-                pc = turn.start;
+                go_to!(turn.start);
             }
             Winners(list) => {
                 spend!(lists.length(slot!(list)));
