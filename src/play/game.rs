@@ -137,9 +137,9 @@ impl Game {
 
     /// A player by name, whatever its case and accents, or by place in the order of play, from 1.
     pub(crate) fn player_called(&self, typed: &str) -> Result<usize, Error> {
-        let players = self.players();
-        let exactly = players.iter().position(|name| *name == text::tidy(typed));
-        let loosely = || players.iter().position(|name| text::folded(name) == text::folded(typed));
+        let (players, tidied, folded) = (self.players(), text::tidy(typed), text::folded(typed));
+        let exactly = players.iter().position(|name| *name == tidied);
+        let loosely = || players.iter().position(|name| text::folded(name) == folded);
         let by_place =
             || typed.parse::<usize>().ok()?.checked_sub(1).filter(|&it| it < players.len());
         exactly.or_else(loosely).or_else(by_place).ok_or_else(|| {

@@ -4,11 +4,11 @@ use std::path::Path;
 
 use serde_json::{Value, json};
 
-use super::{LONGEST_TEXT, mat, position, saved};
+use super::{files, mat, position, saved};
 use crate::{
     machine::Position,
     play::{Error, Game, Outcome, Play, Step},
-    syntax::{Problem, SourceFile, Sources, text},
+    syntax::{Problem, Sources},
 };
 
 pub struct Archive {
@@ -60,7 +60,7 @@ impl Archive {
     }
 
     pub fn read(path: &Path, rules: Rules) -> Result<Archive, Error> {
-        let file = SourceFile::read(&text::as_on_disk(path), LONGEST_TEXT).map_err(Error::new)?;
+        let file = files::read(path)?;
         let name = &file.name;
         if saved::is_record(&file.text) {
             if rules.game.is_some() || !rules.options.is_empty() {

@@ -1,4 +1,4 @@
-//! Writing a file so that it is either whole or not there at all.
+//! Reading a record's file, and writing a file so that it is either whole or not there at all.
 
 use std::{
     fs,
@@ -8,10 +8,16 @@ use std::{
 
 use tempfile::NamedTempFile;
 
+use super::LONGEST_TEXT;
 use crate::{
     play::Error,
-    syntax::{Problem, text},
+    syntax::{Problem, SourceFile, text},
 };
+
+/// The text of a saved game or a match.
+pub(super) fn read(path: &Path) -> Result<SourceFile, Error> {
+    SourceFile::read(&text::as_on_disk(path), LONGEST_TEXT).map_err(Error::new)
+}
 
 /// Writes a file, in place of any that is there. After an error the old one is untouched.
 pub fn write_atomically(path: &Path, contents: &str) -> Result<(), Error> {

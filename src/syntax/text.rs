@@ -40,8 +40,9 @@ pub fn as_on_disk(path: &Path) -> PathBuf {
     let tidied = |name: &OsStr| tidy(&name.to_string_lossy());
     path.iter().fold(PathBuf::new(), |folder, name| {
         let alike = || {
+            let wanted = tidied(name);
             let entries = Path::new(".").join(&folder).read_dir().ok()?.flatten();
-            entries.map(|it| it.file_name()).filter(|it| tidied(it) == tidied(name)).min()
+            entries.map(|it| it.file_name()).filter(|it| tidied(it) == wanted).min()
         };
         let other = (!folder.join(name).exists()).then(alike).flatten();
         folder.join(other.as_deref().unwrap_or(name))

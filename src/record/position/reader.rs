@@ -67,7 +67,10 @@ impl Reader<'_> {
     /// Where counters are nobody's, two players' rows may both speak of one site.
     fn refuse_contradictions(&self) -> Read<()> {
         let (board, mut counts) = (self.names.board, HashMap::new());
-        for (fact, span) in self.facts.list.iter().filter(|_| !board.has_pieces()) {
+        if board.has_pieces() {
+            return Ok(());
+        }
+        for (fact, span) in &self.facts.list {
             if let Fact::Count { player, sites, count } = fact
                 && let [site] = sites[..]
                 && let Some((other, earlier)) = counts.insert(site, (count, *span))

@@ -6,7 +6,7 @@ use super::{HEADING, VERSION};
 use crate::{
     compile::{MOST_OPTIONS, Problems},
     play::Error,
-    record::LONGEST_TEXT,
+    record::files,
     syntax::{Problem, SourceFile, Sources, Span, text},
 };
 
@@ -41,7 +41,7 @@ pub fn is_record(text: &str) -> bool {
 }
 
 pub fn read(path: &Path) -> Result<Saved, Error> {
-    of_file(SourceFile::read(&text::as_on_disk(path), LONGEST_TEXT).map_err(Error::new)?)
+    of_file(files::read(path)?)
 }
 
 pub fn of_file(file: SourceFile) -> Result<Saved, Error> {

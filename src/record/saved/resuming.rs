@@ -86,11 +86,13 @@ impl Saved {
         let written = serde_json::from_str(written).unwrap_or_else(|_| written.to_string());
         let record = self.sources.files.first().and_then(|file| file.path.as_deref());
         let folder = record.and_then(Path::parent).unwrap_or(Path::new(""));
-        let named = || text::as_on_disk(&folder.join(&written));
         let name = written.rsplit(['/', '\\']).next().unwrap_or_default();
         let beside = text::as_on_disk(&folder.join(name));
-        let is_astray = compile::is_remote(&written) || !named().is_file() && beside.is_file();
-        if is_astray { beside } else { named() }
+        if compile::is_remote(&written) {
+            return beside;
+        }
+        let named = text::as_on_disk(&folder.join(&written));
+        if !named.is_file() && beside.is_file() { beside } else { named }
     }
 
     fn begin(&self, game: &Game, notices: &mut Vec<String>) -> Result<Play, Error> {
