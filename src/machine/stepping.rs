@@ -162,7 +162,7 @@ impl Machine {
         self.go(pause.address + 1, driver)
     }
 
-    #[inline(always)]
+    #[inline]
     fn go(&mut self, address: usize, driver: &mut impl Driver) -> Result<(), Fault> {
         (self.memory.fuel, self.stop) = (self.memory.tank, Stop::Answered(0));
         self.stop = run(&self.program, &mut self.memory, address, driver)?;
