@@ -2,26 +2,40 @@
 //! fuel and the slots stay in the processor's registers.
 
 use super::{
-    Arithmetic, Cause, Clashes, Instr, Memory, Pause, Program, Slot, Waits,
+    Arithmetic, Cause, Clashes, Instr, Memory, Pause, Program, Waits,
     bulk::{self, at, bounded, counters},
-    history::mix,
+    history::{Mark, mix},
     labels,
     memory::*,
-    run::{Driver, Stop, fallen},
+    run::{Failure, Follower, Stop, fallen},
 };
 
 /// The most words that calls, look-ahead and lists being built may pile up.
-const STACK_ROOM: usize = 1 << 24;
+pub(super) const STACK_ROOM: usize = 1 << 24;
+/// The fuel for beginning a turn, beside the length of its code.
+pub(super) const TURN_COST: usize = 100;
+/// The fuel for `seen`: so much, and one more for so many positions noted.
+pub(super) const SEEN_COST: (usize, usize) = (40, 128);
 
 #[inline(never)]
 pub(super) fn execute(
     program: &Program,
     memory: &mut Memory,
     start: usize,
-    driver: &mut impl Driver,
-) -> Result<Stop, (Cause, usize)> {
+    follower: &mut impl Follower,
+) -> Result<Stop, Failure> {
+    instructions(program, memory, start, follower)
+}
+
+#[inline(always)]
+pub(super) fn instructions(
+    program: &Program,
+    memory: &mut Memory,
+    start: usize,
+    follower: &mut impl Follower,
+) -> Result<Stop, Failure> {
     use Instr::*;
-    let Memory { slots, lists, offers, history, stack, .. } = memory;
+    let Memory { slots, lists, offers, history, stack, calls, supposed, picker, .. } = memory;
     let (slots, code, board) = (&mut *slots.0, &program.code[..], &*program.board);
     let mut fuel = memory.fuel;
     // An iterator keeps the dispatch shorter than an index, and less apt to span two cache lines.
@@ -193,12 +207,11 @@ pub(super) fn execute(
                 slot!(to) = check!(lists.make_short(four!(values), count.into()));
             }
             List { op, to, a, b } => {
-                if let Some(list) = lists.apply_to_few(op, slot!(a), slot!(b)) {
-                    slot!(to) = list;
-                    continue;
-                }
-                let mut left = fuel;
-                slot!(to) = check!(lists.apply(op, slot!(a), slot!(b), &mut left));
+                let (a, b, mut left) = (slot!(a), slot!(b), fuel);
+                slot!(to) = match lists.apply_to_few(op, a, b) {
+                    Some(list) => list,
+                    None => check!(lists.apply(op, a, b, &mut left)),
+                };
                 fuel = left;
             }
             Height { to } => slot!(to) = stack.len() as i32,
@@ -258,6 +271,7 @@ pub(super) fn execute(
             OfferNextSite { values: [a, b], count, to, index, track, then } => {
                 check!(offers.room(2)).copy_from_slice(&[slot!(a), slot!(b)]);
                 offers.length += usize::from(count);
+                ahead.next();
                 next_site!(to, index, track, then);
             }
 
@@ -278,47 +292,39 @@ pub(super) fn execute(
                 history.key = mix(mover << 40, &slots[FIRST_CELL..][plain]);
             }
             Seen { to } => {
-                spend!(40 + history.size() / 128);
+                spend!(SEEN_COST.0 + history.size() / SEEN_COST.1);
                 slot!(to) = history.seen().into();
             }
             Forget => history.forget(),
 
             Suppose => {
                 spend!(board.cells / 4);
-                let has_room = memory.supposed_cells.len() < STACK_ROOM;
-                check!(if has_room { Ok(()) } else { Err(Cause::OutOfMemory) });
-                memory
-                    .suppositions
-                    .push(Supposition { history: history.mark(), lists: lists.size() });
-                memory.supposed_cells.extend_from_slice(&slots[FIRST_CELL..][..board.cells]);
+                check!(if supposed.len() < STACK_ROOM { Ok(()) } else { Err(Cause::OutOfMemory) });
+                let Mark { length, floor } = history.mark();
+                supposed.add(&[length as i32, floor as i32, lists.size() as i32, 0]);
+                supposed.add(&slots[FIRST_CELL..][..supposed_cells(board)]);
             }
             Restore { keep_lists } => {
-                let first = memory.supposed_cells.len() - board.cells;
-                slots[FIRST_CELL..][..board.cells].copy_from_slice(&memory.supposed_cells[first..]);
-                memory.supposed_cells.truncate(first);
-                if let Some(supposition) = memory.suppositions.pop() {
-                    history.go_back(supposition.history);
-                    lists.truncate(if keep_lists { lists.size() } else { supposition.lists });
-                }
+                let (marks, cells) = supposed.take(MARKS + supposed_cells(board)).split_at(MARKS);
+                slots[FIRST_CELL..][..cells.len()].copy_from_slice(cells);
+                history.go_back(Mark { length: marks[0] as u32, floor: marks[1] as u32 });
+                lists.truncate(if keep_lists { lists.size() } else { marks[2] as usize });
             }
             Call { routine, saved } => {
                 let (saved, routine) =
                     (&program.saved[saved as usize], &program.routines[routine as usize]);
                 spend!(routine.len() + saved.len());
-                check!(if memory.calls.len() < DEEPEST_CALL {
-                    Ok(())
-                } else {
-                    Err(Cause::TooDeep)
-                });
-                stack.extend(saved.iter().map(|&register: &Slot| slot!(register)));
-                memory.calls.push(next_address!() - 1);
+                check!(if calls.len() < DEEPEST_CALL { Ok(()) } else { Err(Cause::TooDeep) });
+                saved.iter().for_each(|&register| stack.push(slot!(register)));
+                calls.push(next_address!() as i32 - 1);
                 go_to!(routine.start);
             }
             Return => {
-                let call = memory.calls.pop().unwrap_or(0);
+                let call = calls.take(1)[0] as usize;
                 if let Call { saved, .. } = code[call] {
-                    for &register in program.saved[saved as usize].iter().rev() {
-                        slot!(register) = stack.pop().unwrap_or(0);
+                    let saved = &program.saved[saved as usize];
+                    for (&register, &value) in saved.iter().zip(stack.take(saved.len())) {
+                        slot!(register) = value;
                     }
                 }
                 go_to!(call + 1);
@@ -354,16 +360,16 @@ pub(super) fn execute(
                 offers.rank_by_column(slot!(first) as usize, width.into(), column.into())
             }
             KeepBest { first, width } => offers.keep_best(slot!(first) as usize, width.into()),
-            Choose { to, pause, otherwise } => {
+            Choose { to, pause, otherwise } => 'chosen: {
                 let Pause { waits: Waits::Choice(choice), player, .. } =
                     &program.pauses[usize::from(pause)]
                 else {
-                    continue;
+                    break 'chosen;
                 };
                 let count = check!(offers.settle(choice, lists));
                 if count == 0 {
                     go_to!(otherwise);
-                    continue;
+                    break 'chosen;
                 }
                 if choice.clashes != Clashes::Never && count > 1 && !offers.keeps_repeats {
                     if choice.clashes == Clashes::Possible {
@@ -373,19 +379,21 @@ pub(super) fn execute(
                         labels::shared(program, *player, choice, offers.words(), lists).is_none();
                     check!(if is_sound { Ok(()) } else { Err(Cause::SameLabel) });
                 }
-                let Some(index) = driver.choose(count) else {
+                let Some(index) = picker.choose(count) else {
                     stop!(Stop::Paused { pause: pause.into(), count });
                 };
                 (offers.row, offers.length, fuel) = (index * choice.width, 0, memory.fuel_per_step);
                 slot!(to) = offers.column(0);
+                follower.stepped();
             }
             Throw { to, lots, pause: id } => {
                 let (pause, lots) = (&program.pauses[usize::from(id)], slot!(lots));
-                let Some(index) = driver.throw(pause, lists, lots) else {
+                let Some(index) = picker.throw(pause, lists, lots) else {
                     stop!(Stop::Paused { pause: id.into(), count: lists.length(lots) as usize });
                 };
                 (slot!(to), fuel) =
                     (check!(fallen(pause, lists, lots, index)), memory.fuel_per_step);
+                follower.stepped();
             }
             Fail(cause) => check!(Err(cause)),
 
@@ -404,7 +412,7 @@ pub(super) fn execute(
                     lists.keep_constants();
                 }
                 let turn = &turn[mover as usize];
-                spend!(turn.len() + 100);
+                spend!(turn.len() + TURN_COST);
                 go_to!(turn.start);
             }
             Winners(list) => {
@@ -423,6 +431,9 @@ pub(super) fn execute(
                 );
             }
             Attempt(then) => memory.attempt = Some((then as usize, stack.len())),
+        }
+        if !follower.goes_on(next_address!()) {
+            stop!(Stop::Answered(0));
         }
     }
 }

@@ -5,13 +5,13 @@
 
 use super::Chain;
 
-const BUCKETS: usize = 1 << 10;
+pub(super) const BUCKETS: usize = 1 << 11;
 
 /// A moment in a history, to go back to.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Mark {
-    length: u32,
-    floor: u32,
+    pub length: u32,
+    pub floor: u32,
 }
 
 /// The keys that `seen` knows, apart from any machine. Cloning it copies none of them.
@@ -22,21 +22,23 @@ pub struct SavedHistory {
     pub digest: u64,
 }
 
-#[derive(Clone, Copy)]
-struct NotedKey {
-    key: u64,
+#[derive(Clone, Copy, Default)]
+pub(super) struct NotedKey {
+    pub key: u64,
     /// This key and all the earlier ones, added up.
-    sum: u64,
+    pub sum: u64,
     /// The entry before this one in its bucket, counting from 1.
-    before: u32,
+    pub before: u32,
 }
 
 #[derive(Clone)]
 pub struct History {
-    entries: Vec<NotedKey>,
-    newest: Box<[u32; BUCKETS]>,
+    /// Only the first `length` count.
+    pub(super) entries: Vec<NotedKey>,
+    pub(super) length: usize,
+    pub(super) newest: [u32; BUCKETS],
     /// This many entries have been forgotten.
-    floor: u32,
+    pub(super) floor: u32,
 
     /// For each entry, the keys up to it as saved histories hold them. Only the first `shared` count.
     chains: Vec<Chain<u64>>,
@@ -49,7 +51,8 @@ impl Default for History {
     fn default() -> History {
         History {
             entries: Vec::new(),
-            newest: Box::new([0; BUCKETS]),
+            length: 0,
+            newest: [0; BUCKETS],
             floor: 0,
             chains: Vec::new(),
             shared: 0,
@@ -77,38 +80,47 @@ impl History {
 
     #[inline]
     fn add(&mut self, key: u64) {
-        let newest = &mut self.newest[key as usize % BUCKETS];
-        let sum = self.entries.last().map_or(key, |last| last.sum.wrapping_add(key));
-        self.entries.push(NotedKey { key, sum, before: *newest });
-        *newest = self.entries.len() as u32;
+        let (sum, newest) =
+            (self.sum().wrapping_add(key), &mut self.newest[key as usize % BUCKETS]);
+        if self.length == self.entries.len() {
+            self.entries.resize(self.length / 2 * 3 + 16, NotedKey::default());
+        }
+        self.entries[self.length] = NotedKey { key, sum, before: *newest };
+        self.length += 1;
+        *newest = self.length as u32;
+    }
+
+    #[inline]
+    fn sum(&self) -> u64 {
+        self.entries[..self.length].last().map_or(0, |last| last.sum)
     }
 
     /// Not to be called during a look-ahead, which may yet bring back what has been forgotten.
     #[inline]
     pub fn save(&mut self) -> SavedHistory {
-        if self.entries.is_empty() { SavedHistory::default() } else { self.share() }
+        if self.length == 0 { SavedHistory::default() } else { self.share() }
     }
 
     fn share(&mut self) -> SavedHistory {
         if self.floor > 0 {
-            let kept = self.entries[self.floor as usize..].to_vec();
+            let kept = self.entries[self.floor as usize..self.length].to_vec();
             self.go_back(Mark::default());
             kept.into_iter().for_each(|entry| self.add(entry.key));
         }
         self.chains.truncate(self.shared);
         let mut keys = self.chains.last().cloned().unwrap_or_default();
-        for entry in &self.entries[self.shared..] {
+        for entry in &self.entries[self.shared..self.length] {
             keys.push(entry.key);
             self.chains.push(keys.clone());
         }
-        self.shared = self.entries.len();
-        SavedHistory { keys, digest: self.entries.last().map_or(0, |last| last.sum) }
+        self.shared = self.length;
+        SavedHistory { keys, digest: self.sum() }
     }
 
     /// Takes time only for the keys in which the two histories differ.
     #[inline]
     pub fn load(&mut self, saved: &SavedHistory) {
-        if saved.keys.len() > 0 || !self.entries.is_empty() {
+        if saved.keys.len() > 0 || self.length > 0 {
             self.restore(saved);
         }
     }
@@ -128,37 +140,44 @@ impl History {
         }
     }
 
+    #[inline]
     pub fn size(&self) -> usize {
-        self.entries.len()
+        self.length
     }
 
     pub fn forget(&mut self) {
-        self.floor = self.entries.len() as u32;
+        self.floor = self.length as u32;
     }
 
+    #[inline]
     pub fn mark(&self) -> Mark {
-        Mark { length: self.entries.len() as u32, floor: self.floor }
+        Mark { length: self.length as u32, floor: self.floor }
     }
 
     #[inline]
     pub fn go_back(&mut self, mark: Mark) {
-        while self.entries.len() > mark.length as usize
-            && let Some(NotedKey { key, before, .. }) = self.entries.pop()
-        {
-            self.newest[key as usize % BUCKETS] = before;
-            self.shared = self.shared.min(self.entries.len());
+        let length = self.length.min(mark.length as usize);
+        if length == 0 && self.length > BUCKETS / 16 {
+            self.newest.fill(0);
+        } else {
+            for &NotedKey { key, before, .. } in self.entries[length..self.length].iter().rev() {
+                self.newest[key as usize % BUCKETS] = before;
+            }
         }
-        self.floor = mark.floor.min(self.entries.len() as u32);
+        (self.length, self.shared) = (length, self.shared.min(length));
+        self.floor = mark.floor.min(length as u32);
     }
 }
+
+pub(super) const SALTS: [u64; 2] = [0xa076_1d64_78bd_642f, 0xe703_7ed1_a0b4_28db];
 
 /// Folds words into a key, four at a time, by the multiply-and-fold step of wyhash.
 #[inline]
 pub fn mix(key: u64, words: &[i32]) -> u64 {
     let pair = |low: i32, high: i32| u64::from(low as u32) | u64::from(high as u32) << 32;
     let step = |key: u64, [a, b, c, d]: [i32; 4]| {
-        let left = pair(a, b) ^ 0xa076_1d64_78bd_642f;
-        let product = u128::from(left) * u128::from(pair(c, d) ^ key ^ 0xe703_7ed1_a0b4_28db);
+        let left = pair(a, b) ^ SALTS[0];
+        let product = u128::from(left) * u128::from(pair(c, d) ^ key ^ SALTS[1]);
         product as u64 ^ (product >> 64) as u64
     };
     let (fours, rest) = words.as_chunks::<4>();

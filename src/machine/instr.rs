@@ -86,7 +86,7 @@ pub enum Instr {
     /// `Holding` and `Next` without a list: a bit for each place, and a loop that takes the lowest.
     Occupied { to: Slot, base: Slot, shuffle: Slot },
     NextSite { to: Slot, index: Slot, track: Track, then: Target },
-    /// An `Offer`, and the `NextSite` after it.
+    /// An `Offer`, and the `NextSite` that stands after it, which it then passes over.
     OfferNextSite {
         values: [Slot; 2], count: u8, to: Slot, index: Slot, track: Track, then: Target,
     },

@@ -13,9 +13,9 @@ const CAPACITY: usize = 1 << 24;
 #[derive(Clone, Debug)]
 pub struct Lists {
     /// Only the first `top` words count. The buffer stays longer, so that making a list is cheap.
-    words: Vec<i32>,
-    top: usize,
-    floor: usize,
+    pub(super) words: Vec<i32>,
+    pub(super) top: usize,
+    pub(super) floor: usize,
 }
 
 impl Default for Lists {

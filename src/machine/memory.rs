@@ -3,7 +3,8 @@
 use std::ops::{Index, IndexMut};
 
 use super::{
-    Board, Datum, Lists, Position, Slot, Trace, history, history::History, offers::Offers,
+    Board, Datum, Lists, Position, Slot, Trace, history::History, offers::Offers, playout::Picker,
+    stack::Stack,
 };
 
 pub use super::board::cell;
@@ -56,11 +57,12 @@ pub const fn slot_of(cell: usize) -> Slot {
     (FIRST_CELL + cell) as Slot
 }
 
-/// What a look-ahead needs to put everything back, beside the copied cells.
-#[derive(Clone, Copy)]
-pub(super) struct Supposition {
-    pub history: history::Mark,
-    pub lists: usize,
+/// A look-ahead keeps so many words before its cells: the history's mark, and the size of the lists.
+pub(super) const MARKS: usize = 4;
+
+/// How many slots a look-ahead keeps. Native code copies them four at a time.
+pub(super) fn supposed_cells(board: &Board) -> usize {
+    board.cells.next_multiple_of(4)
 }
 
 #[derive(Clone, Default)]
@@ -73,13 +75,16 @@ pub struct Memory {
     pub(super) offers: Offers,
     pub(super) history: History,
     /// Items of lists being built, values for notes, and registers saved across calls.
-    pub(super) stack: Vec<i32>,
+    pub(super) stack: Stack,
     /// The address of each `Call` that has not returned.
-    pub(super) calls: Vec<usize>,
-    pub(super) suppositions: Vec<Supposition>,
-    pub(super) supposed_cells: Vec<i32>,
+    pub(super) calls: Stack,
+    /// What each look-ahead must put back.
+    pub(super) supposed: Stack,
+    pub(super) picker: Picker,
     /// Where to go on after a fault that does not matter, and the stack's height there.
     pub(super) attempt: Option<(usize, usize)>,
+    #[cfg(feature = "native")]
+    pub(super) frame: super::native::Frame,
 }
 
 impl Memory {
@@ -106,12 +111,11 @@ impl Memory {
 
     /// Forgets a run that a fault cut short.
     pub(super) fn settle(&mut self) {
-        self.stack.clear();
-        self.calls.clear();
-        self.suppositions.clear();
-        self.supposed_cells.clear();
+        for stack in [&mut self.stack, &mut self.calls, &mut self.supposed, &mut self.offers.ranks]
+        {
+            stack.truncate(0);
+        }
         self.attempt = None;
-        self.offers.ranks.clear();
         self.history.key = 0;
     }
 }

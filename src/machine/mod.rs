@@ -21,6 +21,8 @@ mod listing;
 mod lists;
 mod lots;
 mod memory;
+#[cfg(feature = "native")]
+mod native;
 mod offers;
 mod operands;
 mod playout;
@@ -28,6 +30,7 @@ mod position;
 mod program;
 mod random;
 mod run;
+mod stack;
 mod state;
 mod stepping;
 mod trace;
@@ -45,6 +48,8 @@ pub use instr::{Instr, Slot, Target};
 pub use list_ops::ListOp;
 pub use lists::Lists;
 pub use memory::*;
+#[cfg(all(test, feature = "native"))]
+pub use native::tests as native_tests;
 pub use operands::Role;
 pub use playout::Playout;
 pub use position::Position;

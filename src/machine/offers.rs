@@ -2,20 +2,20 @@
 
 use std::collections::HashSet;
 
-use super::{Cause, Choice, Lists, history::mix};
+use super::{Cause, Choice, Lists, history::mix, stack::Stack};
 
-const MOST_MOVES: usize = 100_000;
+pub(super) const MOST_MOVES: usize = 100_000;
 const MOST_WORDS: usize = 16 * MOST_MOVES;
 const HEAVIEST: i64 = 1 << 24;
 
 #[derive(Clone, Default)]
 pub struct Offers {
     /// Only the first `length` words count. The buffer stays longer, so that adding is one store.
-    words: Vec<i32>,
+    pub(super) words: Vec<i32>,
     pub length: usize,
     /// Where the row being ranked, or the one chosen, begins.
     pub row: usize,
-    pub ranks: Vec<i32>,
+    pub ranks: Stack,
     pub keeps_repeats: bool,
 }
 
@@ -76,7 +76,7 @@ impl Offers {
     }
 
     pub fn rank_by_column(&mut self, first: usize, width: usize, column: usize) {
-        self.ranks.extend(self.words[first..self.length].chunks(width).map(|row| row[column]));
+        self.words[first..self.length].chunks(width).for_each(|row| self.ranks.push(row[column]));
     }
 
     pub fn keep_best(&mut self, first: usize, width: usize) {
@@ -86,7 +86,7 @@ impl Offers {
         {
             self.retain(first, width, |index, _, _| ranks[index] == best);
         }
-        ranks.clear();
+        ranks.truncate(0);
         self.ranks = ranks;
     }
 

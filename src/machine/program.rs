@@ -31,6 +31,8 @@ pub struct Program {
     pub entries: Entries,
     /// Above these, no rule can tell one count of turns from another: all turns, and one's own.
     pub turn_caps: [i32; 2],
+    #[cfg(feature = "native")]
+    pub native: super::native::Native,
 }
 
 /// Addresses to start from. Each player has code of their own.

@@ -1,5 +1,7 @@
 //! Running a program until it stops, and making a fault of what goes wrong.
 
+#[cfg(feature = "native")]
+pub(super) use super::native::run;
 use super::{Cause, Fault, Lists, Memory, Pause, Program, Waits, execute::execute, labels};
 
 /// Why a run stopped.
@@ -14,60 +16,79 @@ pub(super) enum Stop {
     Answered(i32),
 }
 
-/// Picks at pauses without leaving the loop, or declines to.
-pub(super) trait Driver {
-    fn choose(&mut self, count: usize) -> Option<usize>;
-    fn throw(&mut self, pause: &Pause, lists: &Lists, lots: i32) -> Option<usize>;
-}
-
-/// Stops at every pause.
-pub(super) struct Waiting;
-
-impl Driver for Waiting {
-    fn choose(&mut self, _: usize) -> Option<usize> {
-        None
-    }
-
-    fn throw(&mut self, _: &Pause, _: &Lists, _: i32) -> Option<usize> {
-        None
+impl Stop {
+    pub fn answer(self) -> i32 {
+        if let Stop::Answered(answer) = self { answer } else { 0 }
     }
 }
 
-/// Runs code that answers without pausing, on whatever fuel the memory has left.
+/// The parts of a program that become native code apart, since a job may need only one.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Part {
+    Play,
+    /// Scores and evaluations.
+    Questions,
+}
+
+/// A fault's cause, and the address of the instruction that met it.
+pub(super) type Failure = (Cause, usize);
+
+/// Follows the interpreter as it runs, and can break the run off.
+pub(super) trait Follower {
+    /// Asked between instructions, with the address of the next. A run that is broken off ends as if it had answered 0.
+    fn goes_on(&mut self, _address: usize) -> bool {
+        true
+    }
+
+    /// Told when a playout has taken a step.
+    fn stepped(&mut self) {}
+}
+
+/// Nobody follows.
+impl Follower for () {}
+
+#[cfg(not(feature = "native"))]
+#[inline(always)]
+pub(super) fn run(
+    program: &Program,
+    _: Part,
+    memory: &mut Memory,
+    address: usize,
+    stop: &mut Stop,
+) -> Result<(), Fault> {
+    interpret(program, memory, address).map(|stopped| *stop = stopped)
+}
+
+/// Interprets code that answers without pausing, on whatever fuel the memory has left.
 pub fn run_alone(program: &Program, memory: &mut Memory, address: usize) -> Result<i32, Fault> {
-    match run(program, memory, address, &mut Waiting)? {
-        Stop::Answered(answer) => Ok(answer),
-        _ => Ok(0),
-    }
+    interpret(program, memory, address).map(Stop::answer)
 }
 
 #[inline]
-pub(super) fn run(
+pub(super) fn interpret(
     program: &Program,
     memory: &mut Memory,
     mut address: usize,
-    driver: &mut impl Driver,
 ) -> Result<Stop, Fault> {
     loop {
-        match execute(program, memory, address, driver) {
+        match execute(program, memory, address, &mut ()) {
             Ok(stop) => return Ok(stop),
-            Err((cause, at)) => address = recover(program, memory, cause, at)?,
+            Err(failure) => address = recover(program, memory, failure)?,
         }
     }
 }
 
 /// Goes on after a fault inside an `Attempt`, and reports any other.
 #[cold]
-fn recover(
+pub(super) fn recover(
     program: &Program,
     memory: &mut Memory,
-    cause: Cause,
-    at: usize,
+    (cause, at): Failure,
 ) -> Result<usize, Fault> {
-    let is_simple = memory.calls.is_empty() && memory.suppositions.is_empty();
+    let is_simple = memory.calls.is_empty() && memory.supposed.is_empty();
     let attempt = memory.attempt.take().filter(|_| is_simple && cause != Cause::Endless);
     let Some((address, stack)) = attempt else {
-        let addresses = [at].into_iter().chain(memory.calls.iter().rev().copied());
+        let addresses = [at].into_iter().chain(memory.calls.iter().rev().map(|&it| it as usize));
         let origins = addresses.map(|address| program.code_origins[address]).collect();
         let pause =
             program.pauses.iter().find(|pause| cause == Cause::SameLabel && pause.address == at);

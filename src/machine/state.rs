@@ -63,12 +63,19 @@ impl SavedState {
     }
 
     /// The position's cells, with 0 for those that hold lists.
+    #[inline]
+    pub fn cells(&self, program: &Program) -> &[i32] {
+        &self.words[HEAD..][..program.board.cells]
+    }
+
+    #[inline]
     pub fn cells_mut(&mut self, program: &Program) -> &mut [i32] {
         &mut self.words[HEAD..][..program.board.cells]
     }
 
     /// Lowers the counts of turns to the highest that any rule can tell apart, so that a position
     /// reached sooner or later is the same state.
+    #[inline]
     pub fn cap_turns(&mut self, program: &Program) {
         let cells = &mut self.cells_mut(program)[cell::TURNS..program.board.first_store_cell()];
         for (at, turns) in cells.iter_mut().enumerate() {
@@ -95,11 +102,13 @@ impl Machine {
     }
 
     /// Like [`Machine::state`], into a state whose buffer is used again.
+    #[inline]
     pub fn save(&mut self, state: &mut SavedState) {
         state.history = self.memory.history.save();
         self.save_words(&mut state.words);
     }
 
+    #[inline]
     fn save_words(&self, words: &mut Vec<i32>) {
         let (memory, board) = (&self.memory, &*self.program.board);
         words.clear();
@@ -132,11 +141,13 @@ impl Machine {
     }
 
     /// Goes to a state that a machine with the same program saved.
+    #[inline]
     pub fn load(&mut self, state: &SavedState) {
         self.memory.history.load(&state.history);
         self.load_words(&state.words);
     }
 
+    #[inline]
     fn load_words(&mut self, words: &[i32]) {
         let (memory, board) = (&mut self.memory, &*self.program.board);
         let Some((&[point, count], rest)) = words.split_first_chunk() else { return };

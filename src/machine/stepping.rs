@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::{
     Cause, Datum, Ending, FIRST_CONSTANT, FUEL, Fault, Instr, Memory, Pause, Position, Program,
     Trace, Waits, cell, history, labels,
-    run::{Driver, Stop, Waiting, fallen, run},
+    run::{Part, Stop, fallen, run},
     state::LARGEST_STATE,
 };
 
@@ -77,7 +77,7 @@ impl Machine {
     fn begin(&mut self, address: usize) -> Result<(), Fault> {
         self.memory.history.go_back(history::Mark::default());
         self.memory.offers.length = 0;
-        self.go(address, &mut Waiting)
+        self.go(address)
     }
 
     /// Runs a program that was compiled from one expression, in a position.
@@ -180,11 +180,6 @@ impl Machine {
     /// Takes a step, which must be below [`Machine::count`], and runs to the next pause.
     #[inline]
     pub fn step(&mut self, step: usize) -> Result<(), Fault> {
-        self.resume(step, &mut Waiting)
-    }
-
-    #[inline]
-    pub(super) fn resume(&mut self, step: usize, driver: &mut impl Driver) -> Result<(), Fault> {
         let Stop::Paused { pause, .. } = self.stop else { return Ok(()) };
         let (pause, memory) = (&self.program.pauses[pause], &mut self.memory);
         match (self.program.code[pause.address], &pause.waits) {
@@ -200,13 +195,13 @@ impl Machine {
             }
             _ => {}
         }
-        self.go(pause.address + 1, driver)
+        self.go(pause.address + 1)
     }
 
     #[inline]
-    fn go(&mut self, address: usize, driver: &mut impl Driver) -> Result<(), Fault> {
+    fn go(&mut self, address: usize) -> Result<(), Fault> {
         (self.memory.fuel, self.stop) = (self.memory.fuel_per_step, Stop::Answered(0));
-        self.stop = run(&self.program, &mut self.memory, address, driver)?;
+        run(&self.program, Part::Play, &mut self.memory, address, &mut self.stop)?;
         if self.memory.lists.garbage() > 0 { self.tidy(address) } else { Ok(()) }
     }
 
@@ -263,12 +258,14 @@ impl Machine {
             _ => &[],
         };
         let memory = &mut self.memory;
-        memory.stack.extend(live.iter().map(|&(register, _)| memory.slots[register]));
+        live.iter().for_each(|&(register, _)| memory.stack.push(memory.slots[register]));
         memory.fuel = memory.fuel_per_step;
-        let answer = super::run_alone(&self.program, memory, address)?;
-        for (&(register, _), value) in live.iter().zip(memory.stack.drain(..)) {
+        let mut stop = Stop::Answered(0);
+        run(&self.program, Part::Questions, memory, address, &mut stop)?;
+
+        for (&(register, _), &value) in live.iter().zip(memory.stack.take(live.len())) {
             memory.slots[register] = value;
         }
-        Ok(answer)
+        Ok(stop.answer())
     }
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::{
     Cause, Datum, FIRST_CELL, Lists, NoteKind, Position, Program, RuleId, SLOTS, Watch,
-    memory::read_position,
+    memory::read_position, stack::Stack,
 };
 
 /// The most words that the events of one step may take. Beyond half of it the boards and the
@@ -46,13 +46,12 @@ impl Trace {
         &mut self,
         program: &Program,
         id: usize,
-        stack: &mut Vec<i32>,
+        stack: &mut Stack,
         (slots, lists): (&[i32; SLOTS], &Lists),
     ) -> Result<i64, Cause> {
         let note = &program.notes[id];
         let types = note.extra.iter().chain(note.text.iter().flat_map(|text| &text.types));
-        let first = stack.len() - types.clone().count();
-        let values = stack.drain(first..);
+        let values = stack.take(types.clone().count());
         let rule = program.origins[note.origin as usize].rule;
         match note.kind {
             NoteKind::Reached { .. } => *grown(&mut self.reached, id) = true,
@@ -63,7 +62,7 @@ impl Trace {
         match (&mut self.watch, note.kind) {
             (Some(watch), NoteKind::Acted) => watch.before_acting(
                 note.origin,
-                values.as_slice(),
+                values,
                 &program.board,
                 (&slots[FIRST_CELL..], lists),
             ),
@@ -92,7 +91,7 @@ impl Trace {
             // Whole turns that never pause cannot be told in any room.
             return if self.listening && room > ROOM { Err(Cause::Endless) } else { Ok(callers) };
         }
-        let weights = values.as_slice().iter().zip(types.clone());
+        let weights = values.iter().zip(types.clone());
         let words: i64 = weights.map(|(&it, ty)| lists.weight(it, ty.depth(), ROOM as i64)).sum();
         let board = &program.board;
         let held = board.list_cells.iter().filter(|_| with_position);
@@ -103,7 +102,7 @@ impl Trace {
         if words > ROOM as i64 / 8 {
             return Err(Cause::OutOfMemory);
         }
-        let values = values.zip(types).map(|(value, ty)| lists.decode(value, ty)).collect();
+        let values = values.iter().zip(types).map(|(&value, ty)| lists.decode(value, ty)).collect();
         let position = with_position.then(|| read_position(slots, lists, board));
         let cost = 24 + 8 * words as usize + position.as_ref().map_or(0, |it| it.cells.len());
         self.used += cost;

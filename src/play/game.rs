@@ -33,7 +33,6 @@ struct Compiled {
     invariants: Lazy,
     background: OnceLock<Result<Background, Error>>,
     /// Machines with the optimised program, for states to borrow.
-    #[expect(clippy::vec_box, reason = "each is moved out and back at every step")]
     idle: Mutex<Vec<Box<Machine>>>,
     /// The one that is lent when no other thread has it.
     first: Mutex<Option<Box<Machine>>>,

@@ -4,20 +4,10 @@ use super::Game;
 use crate::{
     compile::Mode,
     machine::{Machine, Phase, Random},
+    tests::readings,
 };
 
 const STEPS: usize = 600;
-
-/// The game as it stands, and with each other value of each option.
-fn readings(game: Game) -> Vec<Game> {
-    let options = game.book().options.iter();
-    let settings = options.flat_map(|option| {
-        let others = option.samples().into_iter().filter(|&value| value != option.default);
-        others.map(|value| (option.name.text.clone(), option.written(value)))
-    });
-    let variants = settings.map(|(name, value)| game.with_option(&name, &value).unwrap());
-    variants.chain([game.clone()]).collect()
-}
 
 fn all_games() -> impl Iterator<Item = Game> {
     let built_in = crate::tests::swept().map(|game| Game::load(game.name).unwrap());
@@ -92,7 +82,10 @@ fn a_long_game_on_a_large_board_goes_back_beyond_the_states_that_it_keeps() {
 #[test]
 fn a_steady_playout_allocates_nothing() {
     for name in crate::tests::swept().map(|game| game.name) {
-        let mut machine = Machine::new(Game::load(name).unwrap().optimised().unwrap());
+        let program = Game::load(name).unwrap().optimised().unwrap();
+        #[cfg(feature = "native")]
+        let program = crate::machine::native_tests::as_usual(&program);
+        let mut machine = Machine::new(program);
         let mut play = || {
             for number in 0..5 {
                 machine.start().unwrap();

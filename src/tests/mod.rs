@@ -57,3 +57,14 @@ pub fn mechanisms() -> Vec<Game> {
         |path: &PathBuf| Game::load(path.to_str().unwrap()).unwrap_or_else(|it| panic!("{it}"));
     files("tests/mechanisms", "game").iter().map(load).collect()
 }
+
+/// The game as it stands, and with each other value of each option.
+pub fn readings(game: Game) -> Vec<Game> {
+    let options = game.book().options.iter();
+    let settings = options.flat_map(|option| {
+        let others = option.samples().into_iter().filter(|&value| value != option.default);
+        others.map(|value| (option.name.text.clone(), option.written(value)))
+    });
+    let variants = settings.map(|(name, value)| game.with_option(&name, &value).unwrap());
+    variants.chain([game.clone()]).collect()
+}

@@ -82,17 +82,31 @@ fn the_compiler_survives_any_file() {
     });
 }
 
-#[test]
-fn whatever_compiles_plays_alike_in_every_mode() {
+/// Makes mutants of which many compile.
+fn gentle_mutants() -> impl Fn(&mut Random) -> Vec<u8> {
     let files: Vec<String> = sound_games().iter().map(|game| rules_only(game)).collect();
-    let input = |random: &mut Random| {
+    move |random: &mut Random| {
         let (file, is_library) = (pick(random, &files), random.below(3) == 0);
         let mut mutator = Mutator { random, others: &files };
         let text =
             if is_library { with_library_rule(file, &mut mutator) } else { mutator.gently(file) };
         text.into_bytes()
-    };
-    campaign::run("play", 100, input, |bytes| {
+    }
+}
+
+#[test]
+#[cfg(feature = "native")]
+fn whatever_compiles_plays_alike_in_native_code() {
+    campaign::run("native", 300, gentle_mutants(), |bytes| {
+        let game = Game::from_text(str::from_utf8(bytes).unwrap());
+        let program = game.and_then(|game| game.optimised());
+        program.map(|it| crate::machine::native_tests::compare_closely("a mutant", &it)).is_ok()
+    });
+}
+
+#[test]
+fn whatever_compiles_plays_alike_in_every_mode() {
+    campaign::run("play", 100, gentle_mutants(), |bytes| {
         let Ok(game) = Game::from_text(str::from_utf8(bytes).unwrap()) else { return false };
         let mut random = Random::new(bytes.len() as u64, 0);
         let game = with_some_option(&game, &mut random).unwrap_or(game);

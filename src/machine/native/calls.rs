@@ -1,0 +1,154 @@
+//! Calls, look-ahead and the change of turn.
+
+use std::mem::offset_of;
+
+use cranelift_codegen::ir::types::{I32, I64};
+
+use super::{frame::Buffer, translator::Translator, word::Word};
+use crate::machine::{
+    DEEPEST_CALL, FIRST_CELL, Instr, LARGEST, Memory, cell,
+    execute::{STACK_ROOM, TURN_COST},
+    memory::{MARKS, supposed_cells},
+    slot_of,
+};
+
+/// A larger position is copied by the interpreter.
+const MOST_SUPPOSED: usize = 256;
+
+impl<'a> Translator<'a> {
+    pub fn call(&mut self, instr: Instr) -> Option<()> {
+        use Instr::*;
+        let program = self.program;
+        match instr {
+            Call { routine, saved } => {
+                let (saved, routine) =
+                    (&program.saved[saved as usize], &program.routines[routine as usize]);
+                self.spend(routine.len() + saved.len());
+                let depth = self.height(Buffer::Calls);
+                self.leave_if(depth.outside(DEEPEST_CALL - 1));
+                let (room, call) =
+                    (self.room(Buffer::Stack, saved.len()), self.room(Buffer::Calls, 1));
+                saved
+                    .iter()
+                    .enumerate()
+                    .for_each(|(at, &register)| room.set(at, self.get(register)));
+                self.set_height(Buffer::Stack, self.height(Buffer::Stack) + saved.len());
+                call.set(0, self.make.number(self.at as i32));
+                self.set_height(Buffer::Calls, depth + 1);
+                self.pay();
+                self.go_to(routine.start);
+            }
+            Return => self.go_back_to_caller(),
+            Suppose => self.suppose()?,
+            Restore { keep_lists } => self.restore(keep_lists)?,
+            EndTurn | Begin => self.change_turn(instr == EndTurn),
+            _ => return None,
+        }
+        Some(())
+    }
+
+    /// Goes back to whichever call of its routine is the latest.
+    fn go_back_to_caller(&mut self) {
+        let (program, at) = (self.program, self.at);
+        let leads_here = |(call, instr): (usize, &Instr)| match *instr {
+            Instr::Call { routine, saved } if program.routines[routine as usize].contains(&at) => {
+                Some((call, &program.saved[saved as usize])).filter(|_| self.is_sampled(call))
+            }
+            _ => None,
+        };
+        let mut calls: Vec<_> = program.code.iter().enumerate().filter_map(leads_here).collect();
+        calls.sort_by_key(|&(call, _)| std::cmp::Reverse(self.sample.runs[call]));
+        let depth = self.height(Buffer::Calls) - 1;
+        let latest = self.run(Buffer::Calls, depth, 1).get(0);
+        for (call, saved) in calls {
+            self.aside(latest.is(call), self.new_block(), |it| {
+                let height = it.height(Buffer::Stack) - saved.len();
+                let values = it.run(Buffer::Stack, height, saved.len());
+                saved
+                    .iter()
+                    .enumerate()
+                    .for_each(|(at, &register)| it.set(register, values.get(at)));
+                it.set_height(Buffer::Stack, height);
+                it.set_height(Buffer::Calls, depth);
+                it.go_to(call + 1);
+            });
+        }
+        self.leave();
+    }
+
+    fn history_mark(&self) -> [Word<'a>; 2] {
+        [offset_of!(Memory, history.length), offset_of!(Memory, history.floor)]
+            .map(|offset| self.memory.load(I32, offset))
+    }
+
+    fn suppose(&mut self) -> Option<()> {
+        let board = &self.program.board;
+        let cells = Some(supposed_cells(board)).filter(|&cells| cells <= MOST_SUPPOSED)?;
+        self.spend(board.cells / 4);
+        let height = self.height(Buffer::Supposed);
+        self.leave_if(height.outside(STACK_ROOM - 1));
+        let room = self.room(Buffer::Supposed, MARKS + cells);
+        let [length, floor] = self.history_mark();
+        let marks = [length, floor, self.height(Buffer::Lists).to(I32)];
+        marks.into_iter().enumerate().for_each(|(at, mark)| room.set(at, mark));
+        for quad in 0..cells / 4 {
+            room.set(MARKS + 4 * quad, self.get_four(FIRST_CELL / 4 + quad));
+        }
+        self.set_height(Buffer::Supposed, height + (MARKS + cells));
+        Some(())
+    }
+
+    fn restore(&mut self, keep_lists: bool) -> Option<()> {
+        let cells = Some(supposed_cells(&self.program.board)).filter(|&it| it <= MOST_SUPPOSED)?;
+        let height = self.height(Buffer::Supposed) - (MARKS + cells);
+        let kept = self.run(Buffer::Supposed, height, MARKS + cells);
+        let put_back = |it: &mut Self| {
+            for quad in 0..cells / 4 {
+                it.set_four(FIRST_CELL / 4 + quad, kept.get_four(MARKS + 4 * quad));
+            }
+            if !keep_lists {
+                it.set_height(Buffer::Lists, kept.get(2).to(I64));
+            }
+            it.set_height(Buffer::Supposed, height);
+        };
+        if self.remembers {
+            let [length, floor] = self.history_mark();
+            self.interpret_if(length.is_not(kept.get(0)) | floor.is_not(kept.get(1)), put_back);
+        } else {
+            put_back(self);
+        }
+        Some(())
+    }
+
+    fn change_turn(&mut self, counts_turn: bool) {
+        let (program, next) = (self.program, self.get(slot_of(cell::NEXT_PLAYER)));
+        let turns = &program.entries.turn;
+        let mover =
+            turns.iter().position(|turn| turn.contains(&self.at)).unwrap_or(turns.len() - 1);
+        // The next in order is the likeliest.
+        for player in (1..=turns.len()).map(|ahead| (mover + ahead) % turns.len()) {
+            self.aside(next.is(player), self.new_block(), |it| {
+                it.spend(turns[player].len() + TURN_COST);
+                it.pay();
+                if counts_turn {
+                    let (all, own) = (it.make.number(0), it.get(slot_of(cell::MOVER)));
+                    for (first, index) in [(cell::TURNS, all), (cell::OWN_TURNS, own)] {
+                        let base = it.base(slot_of(first));
+                        it.set_at(base, index, (it.get_at(base, index) + 1).least(LARGEST));
+                    }
+                }
+                let following = (player + 1) % turns.len();
+                it.set(slot_of(cell::MOVER), it.make.number(player as i32));
+                it.set(slot_of(cell::NEXT_PLAYER), it.make.number(following as i32));
+                if program.board.list_cells.is_empty() {
+                    it.set_height(
+                        Buffer::Lists,
+                        it.memory.load(I64, offset_of!(Memory, lists.floor)),
+                    );
+                }
+                it.go_to(turns[player].start);
+            });
+        }
+        self.leave();
+    }
+}

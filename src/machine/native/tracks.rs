@@ -1,0 +1,94 @@
+//! Moving along constant tracks, and finding their occupied sites.
+
+use cranelift_codegen::ir::{
+    InstBuilder,
+    types::{I32, I64},
+};
+
+use super::{cells::in_pairs, translator::Translator, word::Word};
+use crate::machine::{Instr, Slot, Track};
+
+impl<'a> Translator<'a> {
+    pub fn move_on_track(&mut self, instr: Instr) -> Option<()> {
+        use Instr::*;
+        match instr {
+            AlongTrack { to, track, site, steps, beyond } => {
+                let place = self.place_on(track, site) + self.get(steps);
+                let is_beyond = place.outside(i32::from(track.length) - 1);
+                self.set(to, is_beyond.pick(self.get(beyond), self.site_at(track, place)));
+            }
+            AroundTrack { to, track, site, steps } => {
+                let place = self.place_on(track, site) + self.get(steps);
+                self.set(to, self.site_at(track, place.divided(i32::from(track.length.max(1))).1));
+            }
+            Occupied { to, base, shuffle } => self.set(to, self.occupied(base, shuffle)?),
+            _ => return None,
+        }
+        Some(())
+    }
+
+    pub fn table(&self, first: usize, length: usize) -> Option<&'a [i32]> {
+        self.program
+            .tables
+            .get(first.checked_sub(self.program.board.first_table())?..)?
+            .get(..length)
+    }
+
+    fn place_on(&mut self, track: Track, site: Slot) -> Word<'a> {
+        let place = self.cell(track.first, site);
+        self.leave_if(!place.less(i32::from(track.length)));
+        place
+    }
+
+    pub fn site_at(&self, track: Track, place: Word<'a>) -> Word<'a> {
+        self.get_at(self.base(track.first) + i32::from(track.width), place)
+    }
+
+    fn occupied(&self, base: Slot, shuffle: Slot) -> Option<Word<'a>> {
+        let table = self.table(shuffle.into(), 1024)?;
+        let bit_of = |site: usize| table[256 * (site / 8) + (1 << (site % 8))];
+        let sites: Vec<usize> = (0..32).filter(|&site| bit_of(site) != 0).collect();
+        let slot = |site: usize| usize::from(base) + site;
+        if sites.len() <= 6 {
+            let bit = |&site: &usize| {
+                self.get(slot(site) as Slot).is_not(0).to(I32) << bit_of(site).trailing_zeros()
+            };
+            return in_pairs(sites.iter().map(bit).collect(), |a, b| a | b);
+        }
+        let (first, last) = (slot(*sites.first()?) / 4, slot(*sites.last()?) / 4);
+        let narrowed =
+            |a: Word<'a>, b: Word<'a>| self.make.emit(|it| it.ins().snarrow(a.value, b.value));
+        let sixteen = |quad: usize| {
+            let [a, b, c, d] = [0, 1, 2, 3].map(|more| self.get_four(last.min(quad + more)));
+            let bytes = narrowed(narrowed(a, b), narrowed(c, d));
+            let zeros = self.make.emit(|it| it.ins().bxor(bytes.value, bytes.value));
+            let empty = bytes.is(zeros);
+            self.make.emit(|it| it.ins().vhigh_bits(I32, empty.value)).to(I64)
+                << (4 * (quad - first))
+        };
+        let empty = in_pairs((first..=last).step_by(4).map(sixteen).collect(), |a, b| a | b)?;
+        // A bit for each site, from bit 0 on.
+        let held = match (4 * first).checked_sub(base.into()) {
+            Some(gap) => empty << gap,
+            None => empty >> (usize::from(base) - 4 * first),
+        };
+        let held = held.to(I32) ^ -1;
+        let rise = |site: usize| bit_of(site).trailing_zeros() as i32 - site as i32;
+        let mut rises: Vec<i32> = sites.iter().map(|&site| rise(site)).collect();
+        rises.sort_unstable();
+        rises.dedup();
+        let parts = if rises.len() <= 3 {
+            let part = |by: i32| {
+                let mask: u32 = sites.iter().filter(|&&it| rise(it) == by).map(|it| 1 << it).sum();
+                if by < 0 { (held & mask) >> -by } else { (held & mask) << by }
+            };
+            rises.into_iter().map(part).collect()
+        } else {
+            let part = |eight: usize| {
+                self.get_at(self.base(shuffle) + 256 * eight, (held >> (8 * eight)) & 255)
+            };
+            (0..4).filter(|&eight| sites.iter().any(|site| site / 8 == eight)).map(part).collect()
+        };
+        in_pairs(parts, |a, b| a | b)
+    }
+}

@@ -1,0 +1,52 @@
+//! A stack of words whose buffer and height native code can reach.
+
+use std::ops::Deref;
+
+#[derive(Clone, Default)]
+pub struct Stack {
+    /// Only the first `height` words count.
+    pub(super) words: Vec<i32>,
+    pub(super) height: usize,
+}
+
+impl Stack {
+    #[inline(always)]
+    pub fn push(&mut self, word: i32) {
+        self.add(&[word]);
+    }
+
+    #[inline(always)]
+    pub fn add(&mut self, words: &[i32]) {
+        if self.words.len() < self.height + words.len() {
+            self.grow(words.len());
+        }
+        self.words[self.height..][..words.len()].copy_from_slice(words);
+        self.height += words.len();
+    }
+
+    #[cold]
+    fn grow(&mut self, count: usize) {
+        self.words.resize((self.height + count) / 2 * 3 + 64, 0);
+    }
+
+    /// Takes off the top `count` words, and gives them lowest first.
+    #[inline(always)]
+    pub fn take(&mut self, count: usize) -> &[i32] {
+        self.height -= count;
+        &self.words[self.height..][..count]
+    }
+
+    #[inline(always)]
+    pub fn truncate(&mut self, height: usize) {
+        self.height = self.height.min(height);
+    }
+}
+
+impl Deref for Stack {
+    type Target = [i32];
+
+    #[inline(always)]
+    fn deref(&self) -> &[i32] {
+        &self.words[..self.height]
+    }
+}
