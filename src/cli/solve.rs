@@ -39,6 +39,9 @@ pub struct Arguments {
     /// Follow rules about repetition exactly, however long it takes
     #[arg(long)]
     exact: bool,
+    /// How many threads a large game may take [default: one for each core]
+    #[arg(long, value_name = "T", value_parser = clap::value_parser!(u16).range(1..=256))]
+    threads: Option<u16>,
     /// Answer in JSON
     #[arg(long)]
     json: bool,
@@ -76,8 +79,12 @@ fn time(typed: &str) -> Result<Duration, &'static str> {
 
 pub fn run(arguments: Arguments) -> Verdict {
     let play = arguments.game.start(arguments.position.as_deref())?;
-    let allowance =
-        Allowance { memory: arguments.memory, time: arguments.time, exact: arguments.exact };
+    let allowance = Allowance {
+        memory: arguments.memory,
+        time: arguments.time,
+        exact: arguments.exact,
+        threads: arguments.threads.map(usize::from),
+    };
     // It draws on standard error, and only if that is a terminal.
     let spinner = ProgressBar::new_spinner();
     let mut show = |progress: &Progress| {

@@ -57,6 +57,18 @@ fn kalah_has_its_known_values() {
     }
 }
 
+#[test]
+fn a_large_game_has_one_value_on_any_number_of_threads() {
+    let on = |threads| {
+        solve(&format!("kalah --set holes=5 --set empty_capture=yes --threads {threads}"))
+    };
+    let (one, three) = (on(1), on(3));
+    assert!(one["positions"].as_u64().unwrap() > 300_000, "{one}");
+    assert_eq!((&one["margin"], &three["margin"]), (&json!(12), &json!(12)));
+    assert_eq!(one["best"], three["best"]);
+    assert_eq!(one, on(1));
+}
+
 /// The outcome and the margin by plain minimax, each played for on its own.
 fn minimax(play: &mut Play) -> [i64; 2] {
     if let Some(outcome) = play.outcome() {

@@ -46,6 +46,7 @@ pub(super) fn solve(machine: &mut Machine, watch: &mut Watch) -> Result<Solution
     };
     machine.load(&root);
     let components = Components::of(&graph, watch)?;
+
     from_graph(graph, components, machine, watch)
 }
 

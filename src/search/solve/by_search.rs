@@ -4,7 +4,7 @@ use super::{
     Halt, PATIENCE, Solution, Value, Watch,
     banks::Banks,
     labels,
-    null_window::{Goal, Search},
+    prover::{Goal, Prover},
 };
 use crate::machine::{Machine, Phase, SavedState};
 
@@ -18,19 +18,19 @@ pub(super) fn solve(
     watch: &mut Watch,
 ) -> Result<Solution, Halt> {
     let root = machine.state();
-    let mut search = Search::new(machine, banks, watch);
-    search.minds_history = search.watch.allowance.exact;
-    let mut solution = search.solution(&root);
-    if search.has_met_history && !search.minds_history {
+    let mut prover = Prover::new(machine, banks, watch);
+    let mut solution = prover.solution(&root);
+    if prover.has_met_history && !prover.shared.minds_history {
         // A table that is blind to history is much the faster, but proves nothing.
-        search.watch.progress.margin = (None, None);
+        prover.watch.progress.margin = (None, None);
         let mut rough = Solution { is_exact: false, minds_history: false, ..solution? };
-        let positions = search.watch.progress.positions;
-        (search.minds_history, search.patience) = (true, positions + PATIENCE.max(2 * positions));
-        solution = match search.solution(&root) {
+        let positions = prover.watch.progress.positions;
+        (prover.shared.minds_history, prover.patience) =
+            (true, positions + PATIENCE.max(2 * positions));
+        solution = match prover.solution(&root) {
             Err(halt @ (Halt::Fault(_) | Halt::Circle)) => Err(halt),
             Err(_) => {
-                rough.positions = search.watch.progress.positions;
+                rough.positions = prover.watch.progress.positions;
                 Ok(rough)
             }
             exact => exact,
@@ -39,7 +39,7 @@ pub(super) fn solve(
     solution
 }
 
-impl Search<'_, '_> {
+impl Prover<'_, '_> {
     fn solution(&mut self, root: &SavedState) -> Result<Solution, Halt> {
         self.machine.load(root);
         let (program, player) = (self.machine.program().clone(), self.machine.player());
@@ -55,7 +55,7 @@ impl Search<'_, '_> {
             _ => self.value(root, Goal::Outcome)?,
         };
         let is_lost = outcome == if player == 0 { -1 } else { 1 };
-        let play = match for_margin.take_if(|_| self.goal == Goal::Margin || is_lost) {
+        let play = match for_margin.take_if(|_| self.shared.goal == Goal::Margin || is_lost) {
             Some(play) => play,
             None => self.best_play(root, outcome)?,
         };
@@ -72,7 +72,7 @@ impl Search<'_, '_> {
 
     /// MTD(f): each test moves one bound, and the next starts from there.
     fn value(&mut self, root: &SavedState, goal: Goal) -> Result<i64, Halt> {
-        self.goal = goal;
+        self.shared.goal = goal;
         let (mut least, mut most) =
             if goal == Goal::Outcome { (Some(-1), Some(1)) } else { (None, None) };
         let (mut target, mut tests) = (1, 0_u32);
@@ -107,7 +107,7 @@ impl Search<'_, '_> {
 
     fn follow(&mut self, root: &SavedState, value: i64, play: &mut BestPlay) -> Result<(), Halt> {
         let seeks_all =
-            self.machine.program().board.players.len() == 1 && self.goal == Goal::Outcome;
+            self.machine.program().board.players.len() == 1 && self.shared.goal == Goal::Outcome;
         let (mut line, mut is_only) = (Vec::new(), seeks_all);
         self.machine.load(root);
         while self.machine.phase() != Phase::Over && line.len() < LONGEST_LINE {

@@ -8,6 +8,7 @@ use super::{
     components::Components,
     direct,
     graph::{Graph, Kind},
+    packed::{self, Packed},
 };
 
 /// The first player's chance of winning and, negated, the second's, so that the first player wants
@@ -17,6 +18,8 @@ const SIGNS: Bounds = [1.0, -1.0, 1.0, -1.0];
 
 /// A component has settled when it adds no more than this to the gaps of those that follow it.
 const TOLERANCE: f64 = 1e-13;
+/// The same for a large component, of which there can be only a few.
+const LARGE_TOLERANCE: f64 = 2e-12;
 /// A component that is still open after so many sweeps is solved directly, if it is small.
 const PATIENCE: u32 = 1_024;
 /// A component is left open if its gap would take more updates than this to close.
@@ -30,6 +33,7 @@ struct Iteration<'a, 'b> {
     graph: &'a Graph,
     watch: &'a mut Watch<'b>,
     values: Vec<Bounds>,
+    places: packed::Places,
 }
 
 /// The bounds of each node. Play that never ends is won by nobody.
@@ -43,7 +47,7 @@ pub fn bounds(
         let [first, second] = [f64::from(ending.winners & 1), -f64::from(ending.winners >> 1)];
         values[node as usize] = [first, second, first, second];
     }
-    let mut iteration = Iteration { graph, watch, values };
+    let mut iteration = Iteration { graph, watch, values, places: packed::Places::default() };
     components.each().try_for_each(|component| iteration.settle(component))?;
     Ok(iteration.values)
 }
@@ -59,11 +63,17 @@ impl Iteration<'_, '_> {
         let after = component.iter().flat_map(|&node| self.graph.node(node).1);
         let inherited = after.map(|&node| gap(self.values[node as usize])).fold(0.0, f64::max);
         component.iter().for_each(|&node| self.values[node as usize] = [0.0, 0.0, 1.0, -1.0]);
+        let mut tolerance = TOLERANCE;
+        if component.len() >= packed::LEAST && self.has_room_to_pack(component) {
+            tolerance = LARGE_TOLERANCE;
+            let packed = Packed::of(self.graph, component, &mut self.places, self.watch)?;
+            packed.narrow(&mut self.values, inherited + tolerance, self.watch)?;
+        }
         // The widest gap, and all the gaps together, when they were last looked at.
         let mut before = (1.0, f64::INFINITY);
         for sweeps in 1_u32.. {
             let (widest, total) = self.sweep(component)?;
-            if widest <= inherited + TOLERANCE {
+            if widest <= inherited + tolerance {
                 break;
             }
             if !sweeps.is_multiple_of(16) {
@@ -87,6 +97,10 @@ impl Iteration<'_, '_> {
             }
         }
         Ok(())
+    }
+
+    fn has_room_to_pack(&self, component: &[u32]) -> bool {
+        self.watch.progress.memory + packed::BYTES * component.len() <= self.watch.allowance.memory
     }
 
     /// Brings each node up to date. Gives the widest gap, and the sum of them.

@@ -1,6 +1,6 @@
 //! The strongly connected components of a graph, by Pearce's form of Tarjan's algorithm.
 
-use super::{Halt, Watch, graph::Graph};
+use super::{Halt, Watch, graph::Graph, prefetch};
 
 const SETTLED: u32 = u32::MAX;
 
@@ -26,6 +26,10 @@ impl Components {
                     ranks[after as usize] = next_rank;
                     path.push((after, 0, next_rank));
                     next_rank += 1;
+                    graph.node(after).1.iter().for_each(|&next| {
+                        prefetch(&ranks[next as usize]);
+                        graph.fetch(next);
+                    });
                     watch.tick()?;
                 }
                 Some(&after) => {

@@ -2,12 +2,13 @@
 
 use std::{array::from_fn, collections::HashMap};
 
-use super::{Halt, Key, Progress, Watch, advance, margin, outcome};
+use super::{Halt, Key, Progress, Watch, advance, margin, outcome, prefetch};
 use crate::machine::{Machine, Phase, SavedState};
 
 /// What the iteration will need for each node: its bounds, its place in order, and room to work.
 const BYTES_TO_ITERATE: usize = 48;
 const VACANT: u32 = u32::MAX;
+const MOST_REACHED: usize = 32;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Kind {
@@ -54,6 +55,11 @@ impl Graph {
         )
     }
 
+    #[inline]
+    pub fn fetch(&self, node: u32) {
+        prefetch(&self.starts[node as usize]);
+    }
+
     /// A node's numbers from those after it. The first player wants each of them high.
     #[inline]
     pub fn backed_up<const N: usize>(&self, node: u32, values: &[[f64; N]]) -> [f64; N] {
@@ -94,12 +100,15 @@ impl Graph {
         watch.progress = Progress { doing: "listing positions", ..Progress::default() };
         let (graph, index, waiting) =
             (Graph { minds_history, ..Graph::default() }, Index::default(), Vec::new());
-        let scratch = SavedState::default();
-        let mut builder = Builder { machine, watch, graph, index, waiting, scratch, held: 0, most };
-        builder.arrive()?;
+        let (reached, states) = (Vec::new(), Vec::new());
+        let mut builder =
+            Builder { machine, watch, graph, index, waiting, reached, states, held: 0, most };
+        builder.arrive(None)?;
+        builder.look_up()?;
         while let Some((node, state)) = builder.waiting.pop() {
             builder.held -= bytes_of(&state);
             builder.expand(node, &state)?;
+            builder.look_up()?;
         }
         Ok(builder.graph)
     }
@@ -124,6 +133,13 @@ impl Index {
             at = (at + 1) & mask;
         }
         &mut self.slots[at]
+    }
+
+    fn fetch(&self, key: Key) {
+        self.slots
+            .get(key.0[0] as usize & self.slots.len().wrapping_sub(1))
+            .into_iter()
+            .for_each(prefetch);
     }
 
     fn is_crowded(&self) -> bool {
@@ -152,7 +168,10 @@ struct Builder<'a, 'b> {
     waiting: Vec<(u32, SavedState)>,
     /// The bytes in `waiting`.
     held: usize,
-    scratch: SavedState,
+    /// The positions that are yet to be looked up, each with the word that is to hold its node. They
+    /// wait so that their places in the index can be fetched together.
+    reached: Vec<(Key, Option<usize>)>,
+    states: Vec<SavedState>,
     most: u64,
 }
 
@@ -183,38 +202,61 @@ impl Builder<'_, '_> {
         Ok(words.len() - steps)
     }
 
-    /// The node of the machine's position. A new one waits to be expanded.
-    fn arrive(&mut self) -> Result<u32, Halt> {
+    /// Sees to it that a word will hold the node of the machine's position.
+    fn arrive(&mut self, word: Option<usize>) -> Result<(), Halt> {
         if self.machine.phase() == Phase::Over {
-            let (winners, outcome) = (self.machine.winners(), outcome(self.machine));
-            let ending = GameResult { winners, outcome, margin: margin(self.machine)? };
-            if let Some(&node) = self.graph.endings.get(&ending) {
-                return Ok(node);
-            }
-            let node = self.add()?;
-            self.begin(node, Kind::Ending, 0)?;
-            self.graph.endings.insert(ending, node);
+            let node = self.ending()?;
+            word.into_iter().for_each(|word| self.graph.words[word] = node);
+            return Ok(());
+        }
+        if self.states.len() == self.reached.len() {
+            self.states.push(SavedState::default());
+        }
+        let state = &mut self.states[self.reached.len()];
+        self.machine.save(state);
+        state.cap_turns(self.machine.program());
+        let key = Key::of(state, if self.graph.minds_history { state.history_key() } else { 0 });
+        self.index.fetch(key);
+        self.reached.push((key, word));
+        if self.reached.len() < MOST_REACHED { Ok(()) } else { self.look_up() }
+    }
+
+    fn ending(&mut self) -> Result<u32, Halt> {
+        let (winners, outcome) = (self.machine.winners(), outcome(self.machine));
+        let ending = GameResult { winners, outcome, margin: margin(self.machine)? };
+        if let Some(&node) = self.graph.endings.get(&ending) {
             return Ok(node);
         }
-        if self.index.is_crowded() {
-            if self.bytes(2 * self.index.bytes()) > self.watch.allowance.memory {
-                return Err(Halt::Memory);
+        let node = self.add()?;
+        self.begin(node, Kind::Ending, 0)?;
+        self.graph.endings.insert(ending, node);
+        Ok(node)
+    }
+
+    /// Finds the nodes of the positions reached. A new one waits to be expanded.
+    fn look_up(&mut self) -> Result<(), Halt> {
+        for at in 0..self.reached.len() {
+            if self.index.is_crowded() {
+                if self.bytes(2 * self.index.bytes()) > self.watch.allowance.memory {
+                    return Err(Halt::Memory);
+                }
+                self.index.grow();
             }
-            self.index.grow();
+            let ((key, word), next) = (self.reached[at], self.graph.size() as u32);
+            let slot = self.index.slot(key);
+            let node = if slot.1 == VACANT {
+                *slot = (key, next);
+                self.index.used += 1;
+                self.held += bytes_of(&self.states[at]);
+                self.waiting.push((next, self.states[at].clone()));
+                self.add()?
+            } else {
+                slot.1
+            };
+            word.into_iter().for_each(|word| self.graph.words[word] = node);
         }
-        self.machine.save(&mut self.scratch);
-        self.scratch.cap_turns(self.machine.program());
-        let history = if self.graph.minds_history { self.scratch.history_key() } else { 0 };
-        let (key, next) = (Key::of(&self.scratch, history), self.graph.size() as u32);
-        let slot = self.index.slot(key);
-        if slot.1 != VACANT {
-            return Ok(slot.1);
-        }
-        *slot = (key, next);
-        self.index.used += 1;
-        self.held += bytes_of(&self.scratch);
-        self.waiting.push((next, self.scratch.clone()));
-        self.add()
+        self.reached.clear();
+        Ok(())
     }
 
     fn expand(&mut self, node: u32, state: &SavedState) -> Result<(), Halt> {
@@ -236,13 +278,13 @@ impl Builder<'_, '_> {
             // A choice straight after a throw can hardly be reached another way, so it needs no key.
             let is_private =
                 kind == Kind::Throw && taken == 1 && self.machine.phase() == Phase::Move;
-            self.graph.words[first + step] = if is_private {
+            if is_private {
                 let (choice, state) = (self.add()?, self.machine.state());
                 self.expand(choice, &state)?;
-                choice
+                self.graph.words[first + step] = choice;
             } else {
-                self.arrive()?
-            };
+                self.arrive(Some(first + step))?;
+            }
         }
         Ok(())
     }

@@ -9,12 +9,19 @@ mod by_search;
 mod chances;
 mod components;
 mod direct;
+mod endings;
 mod graph;
+mod guide;
 mod headway;
+mod line;
 mod null_window;
 mod ordering;
+mod packed;
+mod prover;
 mod solution;
 mod table;
+#[cfg(test)]
+mod tests;
 mod watch;
 
 use banks::Banks;
@@ -47,7 +54,7 @@ pub fn solve(
     state: &State,
     allowance: Allowance,
     host: &Host,
-    show: &mut dyn FnMut(&Progress),
+    show: &mut (dyn FnMut(&Progress) + Send),
 ) -> Result<Solution, Error> {
     let (game, players) = (state.game(), state.game().players().len());
     if players > 2 {
@@ -120,6 +127,15 @@ fn labels(machine: &Machine, steps: &[usize]) -> Vec<String> {
     steps.iter().filter(|_| is_move).map(|&step| machine.label(step)).collect()
 }
 
+/// Has the processor fetch something from the main memory while it does other work.
+#[inline(always)]
+fn prefetch<T>(wanted: &T) {
+    #[cfg(target_arch = "x86_64")]
+    safe_arch::prefetch_t0(wanted);
+    #[cfg(not(target_arch = "x86_64"))]
+    let _ = wanted;
+}
+
 /// Stands for a state. At 96 bits, two states will not share one in any run that can be made.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 struct Key([u32; 3]);
@@ -127,19 +143,27 @@ struct Key([u32; 3]);
 impl Key {
     #[inline]
     fn of(state: &SavedState, salt: u64) -> Key {
-        let fold = |a: u64, b: u64| {
-            let product = u128::from(a) * u128::from(b);
-            product as u64 ^ (product >> 64) as u64
+        let pair = |low: i32, high: i32| u64::from(low as u32) | u64::from(high as u32) << 32;
+        // The second half adds up the first's steps, which differ even if it ends alike by chance.
+        let (mut left, mut right) = (salt, salt);
+        let mut mix = |[a, b, c, d]: [i32; 4]| {
+            let product = u128::from(pair(a, b) ^ 0xa076_1d64_78bd_642f)
+                * u128::from(pair(c, d) ^ left ^ 0xe703_7ed1_a0b4_28db);
+            left = product as u64 ^ (product >> 64) as u64;
+            right = right.rotate_left(23).wrapping_add((product >> 32) as u64);
         };
-        let (mut left, mut right) = (salt, salt.rotate_left(32) ^ state.words().len() as u64);
-        let mut mix = |low: i32, high: i32| {
-            let pair = u64::from(low as u32) | u64::from(high as u32) << 32;
-            left = fold(left ^ pair ^ 0xa076_1d64_78bd_642f, 0x9e37_79b9_7f4a_7c15);
-            right = fold(right ^ pair ^ 0xe703_7ed1_a0b4_28db, 0xbf58_476d_1ce4_e5b9);
-        };
-        let (pairs, rest) = state.words().as_chunks::<2>();
-        pairs.iter().for_each(|&[low, high]| mix(low, high));
-        mix(rest.first().copied().unwrap_or(0), 0);
+        let (fours, rest) = state.words().as_chunks::<4>();
+        for &four in fours {
+            mix(four);
+        }
+        let word = |at| rest.get(at).copied().unwrap_or(0);
+        mix([word(0), word(1), word(2), state.words().len() as i32]);
+        mix([0; 4]);
         Key([left as u32, (left >> 32) as u32, (right >> 16) as u32])
+    }
+
+    #[inline]
+    fn low(self) -> u64 {
+        u64::from(self.0[0]) | u64::from(self.0[1]) << 32
     }
 }

@@ -3,51 +3,104 @@
 //! Most positions are ordered at a glance. One that has turned out to be hard is worth more care:
 //! its search is broken off, and its moves are ranked by a look ahead of a fraction of that effort.
 
+use std::ops::Range;
+
 use super::{
     Halt,
-    null_window::{Child, Goal, Search},
+    line::{Child, Next, Search},
+    prover::Goal,
     table::UNBOUNDED,
 };
-use crate::machine::Phase;
 
 /// A position is hard once the count of those searched below it has this many bits.
-pub const HARD: u32 = 10;
+pub const HARD: u32 = 11;
 /// The look ahead takes one step for so many positions searched.
 const THRIFT: u64 = 16;
 /// In half moves, as an extra turn costs half.
 const FURTHEST: i32 = 64;
-/// The clock is looked at once in so many steps.
-const GLANCE: u64 = 256;
+/// It values a move only roughly if that is worse than the best by more than this.
+const NEAR: f32 = 4.0;
+const HIGHEST: f32 = UNBOUNDED as f32;
 
 /// Gains, extra turns and few replies make for short proofs.
 #[inline]
-pub fn at_a_glance(node: &Child, child: &Child) -> i64 {
+fn unguided(node: &Child, child: &Child) -> f32 {
     let turn = if child.player == node.player { 32 } else { -3 * child.moves as i64 };
-    2 * node.sign() * child.lead + turn
+    (2 * node.sign() * child.lead + turn) as f32
 }
 
-impl Search<'_, '_> {
-    /// Sorts the children from `first` on by iterative alpha-beta.
-    pub fn look_ahead(&mut self, node: &Child, first: usize, work: u32) -> Result<(), Halt> {
+/// `spare` is by how much the move is thought to pass the test. Once that is plenty, it matters more
+/// to finish soon. Leaning always to the same end of the row leads more often to known positions.
+/// The weights were fitted to the work of solving middle games of Kalah.
+#[inline]
+fn guided(node: &Child, child: &Child, spare: f32) -> f32 {
+    let safety = 1.2 * spare + 0.8 * spare.min(4.0) + 0.75 * spare.min(-1.0);
+    let moves = child.moves as f32;
+    let turn = if child.player == node.player { 4.0 + 0.35 * moves } else { -1.5 * moves };
+    let place = 10.0 * child.step as f32 / (node.moves + 1) as f32;
+    safety + 3.0 * (node.sign() * child.lead) as f32 + turn + place
+}
+
+/// Puts the most promising first. Often no other is needed, so they are not sorted.
+#[inline]
+pub fn bring_forward(children: &mut [Child]) {
+    let better = |best: usize, at: usize| {
+        if children[at].promise > children[best].promise { at } else { best }
+    };
+    let best = (1..children.len()).fold(0, better);
+    if best > 0 {
+        children.swap(0, best);
+    }
+}
+
+impl Search<'_> {
+    #[inline]
+    fn guess_at(&self, child: &Child) -> f32 {
+        child.guess(self.guide, self.cells_of(child))
+    }
+
+    /// `enough` is what the player to move needs.
+    #[inline]
+    pub fn at_a_glance(&self, node: &Child, child: &Child, enough: i64) -> f32 {
+        if self.guide.is_none() {
+            return unguided(node, child);
+        }
+        let spare = node.sign() as f32 * self.guess_at(child) - enough as f32;
+        guided(node, child, spare) + if child.is_known { 3.0 } else { 0.0 }
+    }
+
+    /// Whether even the most promising move is thought to fall well short, so that all will be needed.
+    pub fn seems_lost(&self, node: &Child, first: &Child, enough: i64) -> bool {
+        self.guide.is_some()
+            && node.sign() as f32 * self.guess_at(first) < enough as f32 - NEAR / 2.0
+    }
+
+    /// Gives some of the children their promise by iterative alpha-beta.
+    pub fn look_ahead(
+        &mut self,
+        node: &Child,
+        moves: Range<usize>,
+        work: u32,
+        enough: i64,
+    ) -> Result<(), Halt> {
         let (last, mut steps) = (self.children.len(), (1 << work) / THRIFT);
-        for depth in (0..FURTHEST).step_by(2) {
-            let (mut values, mut best) = (Vec::new(), -UNBOUNDED);
-            for at in first..last {
-                let window = [best - 1, UNBOUNDED];
-                let Some(value) =
-                    self.guess_after(node, self.children[at], depth, window, &mut steps)?
-                else {
+        for depth in 1..FURTHEST {
+            self.children[moves.clone()].sort_by(|a, b| b.promise.total_cmp(&a.promise));
+            let (mut values, mut best) = (Vec::new(), -HIGHEST);
+            for at in moves.clone() {
+                let (child, window) = (self.children[at], [best - NEAR, HIGHEST]);
+                let Some(value) = self.guess_after(node, child, depth, window, &mut steps)? else {
                     self.children.truncate(last);
                     return Ok(());
                 };
                 values.push(value);
                 best = best.max(value);
             }
-            self.children[first..]
-                .iter_mut()
-                .zip(values)
-                .for_each(|(child, value)| child.promise = value);
-            self.children[first..].sort_by_key(|child| -child.promise);
+            for (child, value) in self.children[moves.clone()].iter_mut().zip(values) {
+                let brevity =
+                    self.guide.map_or(0.0, |_| guided(node, child, value - enough as f32));
+                child.promise = 2.0 * value + brevity;
+            }
         }
         Ok(())
     }
@@ -58,54 +111,65 @@ impl Search<'_, '_> {
         node: &Child,
         child: Child,
         depth: i32,
-        window: [i64; 2],
+        window: [f32; 2],
         steps: &mut u64,
-    ) -> Result<Option<i64>, Halt> {
-        let mut value = child.lead - child.banked;
-        // With banks the lead is the margin so far, so proved bounds can correct a guess.
-        let known = self.banks.is_some().then(|| self.known(&child));
-        if depth > 0 && known.is_none_or(|known| known.least < known.most) {
-            let mut window =
-                window.map(|bound| child.sign() * (node.sign() * bound - child.banked));
-            window.sort_unstable();
-            let depth = depth - if child.player == node.player { 1 } else { 2 };
-            let Some(guess) = self.guess(&child, depth, window, steps)? else { return Ok(None) };
-            value = child.sign() * guess;
+    ) -> Result<Option<f32>, Halt> {
+        let (sign, banked) = (node.sign() as f32, child.banked as f32);
+        if depth <= 0 {
+            return Ok(Some(sign * self.guess_at(&child)));
         }
-        let value = known.map_or(value, |known| value.max(known.least).min(known.most));
-        Ok(Some(node.sign() * (child.banked + value)))
+        let [a, b] = window.map(|bound| child.sign() as f32 * (sign * bound - banked));
+        let depth = depth - if child.player == node.player { 1 } else { 2 };
+        let Some(guess) = self.guess(&child, depth, [a.min(b), a.max(b)], steps)? else {
+            return Ok(None);
+        };
+        let mut value = child.sign() as f32 * guess;
+        // Where a guess is of the margin, proved bounds can correct it.
+        if self.shared.banks.is_some() || self.guide.is_some() {
+            let known = self.known(&child);
+            value = value.max(known.least as f32).min(known.most as f32);
+        }
+        Ok(Some(sign * (banked + value)))
     }
 
     fn guess(
         &mut self,
         node: &Child,
         depth: i32,
-        [alpha, beta]: [i64; 2],
+        [alpha, beta]: [f32; 2],
         steps: &mut u64,
-    ) -> Result<Option<i64>, Halt> {
+    ) -> Result<Option<f32>, Halt> {
         let Some(left) = steps.checked_sub(node.moves as u64) else { return Ok(None) };
-        if std::mem::replace(steps, left) / GLANCE != left / GLANCE {
-            self.watch.glance()?;
-        }
-        let (first, mut best) = (self.children.len(), -UNBOUNDED);
+        *steps = left;
+        self.tick(node.moves as u64)?;
+        let (first, sign, mut best) = (self.children.len(), node.sign() as f32, -HIGHEST);
         for step in (0..node.moves).rev() {
-            self.play(node, step)?;
-            if self.machine.phase() == Phase::Over {
-                let weight = if self.goal == Goal::Outcome { UNBOUNDED / 4 } else { 1 };
-                best = best.max(node.sign() * self.payoff()? * weight);
-            } else {
-                let mut child = self.note(step)?;
-                child.promise = at_a_glance(node, &child);
-                self.children.push(child);
+            match self.after(node, step)? {
+                Next::Settled(value) => {
+                    let weight =
+                        if self.shared.goal == Goal::Outcome { HIGHEST / 4.0 } else { 1.0 };
+                    best = best.max(sign * value as f32 * weight);
+                }
+                Next::Open(child) if depth <= 0 => {
+                    best = best.max(sign * child.guess(self.guide, self.machine.cells()));
+                }
+                Next::Open(child) => {
+                    let mut child = self.keep(child);
+                    child.promise = self
+                        .guide
+                        .map_or_else(|| unguided(node, &child), |_| sign * self.guess_at(&child));
+                    self.children.push(child);
+                }
+            }
+            if best >= beta {
+                break;
             }
         }
-        self.children[first..].sort_by_key(|child| -child.promise);
         for at in first..self.children.len() {
             if best < beta {
-                let window = [alpha.max(best), beta];
-                let Some(value) =
-                    self.guess_after(node, self.children[at], depth, window, steps)?
-                else {
+                bring_forward(&mut self.children[at..]);
+                let (child, window) = (self.children[at], [alpha.max(best), beta]);
+                let Some(value) = self.guess_after(node, child, depth, window, steps)? else {
                     return Ok(None);
                 };
                 best = best.max(value);

@@ -10,6 +10,7 @@ use crate::{
 
 /// The clock is looked at once in so many positions.
 const GLANCE: u64 = 64;
+const MOST_THREADS: usize = 256;
 const SHOWN_EVERY: Duration = Duration::from_millis(100);
 
 /// What the solver may use. The default is 2 GB and five minutes.
@@ -22,11 +23,14 @@ pub struct Allowance {
     pub time: Duration,
     /// Whether to follow rules about repetition exactly, however long that takes.
     pub exact: bool,
+    /// How many threads a large game may take; without a number, one for each of the host's cores.
+    /// With more than one, the line of best play may differ from run to run.
+    pub threads: Option<usize>,
 }
 
 impl Default for Allowance {
     fn default() -> Allowance {
-        Allowance { memory: 1 << 31, time: Duration::from_secs(300), exact: false }
+        Allowance { memory: 1 << 31, time: Duration::from_secs(300), exact: false, threads: None }
     }
 }
 
@@ -60,6 +64,8 @@ pub(super) enum Halt {
     Circle,
     /// Only within a search: a position has taken so long that its moves are to be ordered again.
     Overdue,
+    /// Likewise: another thread has finished first.
+    Overtaken,
     Fault(Box<Fault>),
 }
 
@@ -76,13 +82,32 @@ pub(super) struct Watch<'a> {
     shown: Duration,
     ticks: u32,
     host: &'a Host,
-    show: &'a mut dyn FnMut(&Progress),
+    show: &'a mut (dyn FnMut(&Progress) + Send),
 }
 
 impl<'a> Watch<'a> {
-    pub fn new(allowance: Allowance, host: &'a Host, show: &'a mut dyn FnMut(&Progress)) -> Self {
+    pub fn new(
+        allowance: Allowance,
+        host: &'a Host,
+        show: &'a mut (dyn FnMut(&Progress) + Send),
+    ) -> Self {
         let (stopwatch, shown) = (host.stopwatch(), Duration::ZERO);
         Watch { allowance, progress: Progress::default(), stopwatch, shown, ticks: 0, host, show }
+    }
+
+    pub fn host(&self) -> &'a Host {
+        self.host
+    }
+
+    pub fn threads(&self) -> usize {
+        self.allowance.threads.unwrap_or(self.host.cores()).clamp(1, MOST_THREADS)
+    }
+
+    /// Counts the positions that a thread has searched.
+    pub fn count_many(&mut self, positions: u64, memory: usize) -> Result<(), Halt> {
+        self.progress.positions += positions;
+        self.progress.memory = memory;
+        if memory > self.allowance.memory { Err(Halt::Memory) } else { self.glance() }
     }
 
     /// Counts a position.

@@ -31,12 +31,30 @@ impl Banks {
         self.pool.is_some()
     }
 
-    /// Empties the banks. Gives the first player's lead in them, and the most that it can change by.
+    /// Whether a cell is not a bank.
+    pub fn leaves(&self, cell: usize) -> bool {
+        !self.cells.contains(&cell)
+    }
+
     #[inline]
-    pub fn withdraw(&self, cells: &mut [i32]) -> (i64, i64) {
-        let [first, second] = self.cells.map(|cell| i64::from(std::mem::take(&mut cells[cell])));
-        let total = |pool: &Vec<usize>| pool.iter().map(|&cell| i64::from(cells[cell])).sum();
-        (first - second, self.pool.as_ref().map_or(UNBOUNDED, total))
+    pub fn lead(&self, cells: &[i32]) -> i64 {
+        i64::from(cells[self.cells[0]]) - i64::from(cells[self.cells[1]])
+    }
+
+    /// The most that the lead can yet change by.
+    #[inline]
+    pub fn reach(&self, cells: &[i32]) -> i64 {
+        self.pool().map_or(UNBOUNDED, |pool| pool.iter().map(|&cell| i64::from(cells[cell])).sum())
+    }
+
+    #[inline]
+    pub fn pool(&self) -> Option<&[usize]> {
+        self.pool.as_deref()
+    }
+
+    #[inline]
+    pub fn empty(&self, cells: &mut [i32]) {
+        self.cells.iter().for_each(|&cell| cells[cell] = 0);
     }
 }
 
