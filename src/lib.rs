@@ -24,12 +24,13 @@
 //! | search: clone, hash and store positions | [`State`] |
 //! | play many games | [`Game::simulate`] |
 //! | ask the computer for a move | [`State::rank_moves`] |
-//! | solve a small game | [`State::solve`] |
+//! | solve a game | [`State::solve`] |
 //! | train a program: numbered actions, observations, batches | [`learning`] |
 //! | draw and play a game on a screen | [`table`] |
 //!
 //! Simulating, ranking and solving take a [`Host`], which has the clock and the threads. `docs/examples/study.rs` is
-//! a whole program. The default feature `cli` is the `gabata` command, which no program needs.
+//! a whole program. The default feature `cli` is the `gabata` command, which no program needs. The
+//! feature `native` compiles games that run for long to the processor's own code, with the same results.
 
 // Without the command, what only it calls is unused. The default build finds what is truly dead.
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]

@@ -19,7 +19,7 @@ const INEXACT: &str = "the rules ask whether a position has come up before, and 
 const UNCONVERGED: &str = "the chances have not converged, since some way out of a circle is very \
                            unlikely; only their bounds are known";
 
-/// Find the exact value and the best moves of a small game for one or two players
+/// Find the exact value and the best moves of a game for one or two players
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  gabata solve kalah --set holes=4 --set seeds=3\n  \
     gabata solve royal-game-of-ur --set pieces=2\n  \

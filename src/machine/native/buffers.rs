@@ -141,6 +141,7 @@ impl<'a> Translator<'a> {
 
     /// Gives the address at which a table will stay as long as the code.
     fn keep(&mut self, table: Vec<i32>) -> Word<'a> {
+        self.tabled += table.len();
         let known = self.tables.iter().position(|known| **known == *table);
         let index = known.unwrap_or_else(|| {
             self.tables.push(table.into());

@@ -61,6 +61,9 @@ impl<'a> Translator<'a> {
         let depth = self.height(Buffer::Calls) - 1;
         let latest = self.run(Buffer::Calls, depth, 1).get(0);
         for (call, saved) in calls {
+            if !self.has_room() {
+                break;
+            }
             self.aside(latest.is(call), self.new_block(), |it| {
                 let height = it.height(Buffer::Stack) - saved.len();
                 let values = it.run(Buffer::Stack, height, saved.len());

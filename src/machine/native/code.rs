@@ -9,7 +9,7 @@
 //! - a word of a buffer, checked against its size or held inside it (`buffers.rs`);
 //! - an entry of a table that the [`Code`] owns, held inside it likewise.
 //!
-//! It calls nothing but [`interpret_one`], and does not recurse, so it takes a fixed amount of stack.
+//! It calls nothing but [`interpret_one`], and does not recurse, so it takes little stack.
 
 #![allow(unsafe_code)]
 
@@ -28,6 +28,9 @@ use super::{
     translator::{Translation, translate},
 };
 use crate::machine::{Memory, Program};
+
+/// In bytes. Code that would need more is not used.
+const MOST_STACK: u32 = 32 << 10;
 
 /// It is given the memory, its slots, and the number of the way in.
 type Function = unsafe extern "C" fn(*mut Memory, *mut i32, u32) -> u64;
@@ -54,6 +57,11 @@ impl Code {
         let defined = module.define_function(id, &mut context);
         debug_assert!(defined.is_ok(), "{defined:?}");
         defined.ok()?;
+        context
+            .compiled_code()?
+            .buffer
+            .frame_layout()
+            .filter(|it| it.frame_to_fp_offset <= MOST_STACK)?;
         module.finalize_definitions().ok()?;
         // SAFETY: `translate` gave the function this signature, in the system's calling convention.
         let function = unsafe {

@@ -93,10 +93,10 @@ impl<'a> Translator<'a> {
     }
 
     /// The address of the table, on the processor's stack.
-    fn cleared_marks(&self) -> Word<'a> {
+    fn cleared_marks(&mut self) -> Word<'a> {
         let marks = self.make.emit(|it| {
             let slot = StackSlotData::new(StackSlotKind::ExplicitSlot, MARKS as u32, 4);
-            let slot = it.create_sized_stack_slot(slot);
+            let slot = *self.marks.get_or_insert_with(|| it.create_sized_stack_slot(slot));
             it.ins().stack_addr(I64, slot, 0)
         });
         let zeros = self.make.constant(I32X4, 0);

@@ -5,7 +5,8 @@ use std::sync::Arc;
 
 use super::Part;
 use crate::machine::{
-    FIRST_CELL, Instr, Machine, Memory, Program, execute::execute, history::Mark, run::Follower,
+    FIRST_CELL, FIRST_CONSTANT, Instr, Machine, Memory, Program, execute::execute, history::Mark,
+    run::Follower,
 };
 
 /// The instructions to follow: so many, and so many for each in the program.
@@ -32,23 +33,27 @@ impl Sample {
             next_step: None,
             has_stepped: false,
         };
-        let new = || Memory { fuel_per_step: FUEL, ..Machine::new(program.clone()).memory };
-        let (mut memory, mut asked, mut next) = (new(), new(), None);
+        let mut memory = Memory { fuel_per_step: FUEL, ..Machine::new(program.clone()).memory };
+        let mut next = None;
         for step in 0..MOST_STEPS {
             if next.is_none() {
-                memory.settle();
                 memory.lists.keep_constants();
                 memory.history.go_back(Mark::default());
                 memory.slots.0[FIRST_CELL..][..board.cells].fill(0);
                 (memory.offers.length, memory.picker.steps_left) = (0, LONGEST_GAME);
             }
-            next = counter.follow(program, &mut memory, next.unwrap_or(entries.start));
+            let mut is_sound = counter.follow(program, &mut memory, next.unwrap_or(entries.start));
+            next = counter.next_step;
             if part == Part::Questions && (next.is_none() || step % ASKING == 0) {
+                let registers = memory.slots.0[..FIRST_CONSTANT].to_vec();
                 for &question in entries.score.iter().chain(&entries.evaluation) {
-                    asked.settle();
-                    asked.set_position(board, &memory.position(board));
-                    counter.follow(program, &mut asked, question);
+                    is_sound = is_sound && counter.follow(program, &mut memory, question);
                 }
+                memory.slots.0[..FIRST_CONSTANT].copy_from_slice(&registers);
+            }
+            if !is_sound {
+                memory.settle();
+                next = None;
             }
             if counter.left == 0 {
                 break;
@@ -69,17 +74,15 @@ struct Counter<'a> {
     left: usize,
     last: Option<usize>,
     has_stepped: bool,
+    /// Where the next step begins, if play goes on.
     next_step: Option<usize>,
 }
 
 impl Counter<'_> {
-    /// Runs one step. Gives the address at which the next begins, if play goes on.
-    fn follow(&mut self, program: &Program, memory: &mut Memory, address: usize) -> Option<usize> {
-        (self.last, self.has_stepped, memory.fuel) = (None, false, FUEL);
-        if self.goes_on(address) {
-            execute(program, memory, address, self).ok();
-        }
-        self.next_step.take()
+    /// Runs one step or one question, and says whether it met no fault.
+    fn follow(&mut self, program: &Program, memory: &mut Memory, address: usize) -> bool {
+        (self.last, self.has_stepped, self.next_step, memory.fuel) = (None, false, None, FUEL);
+        !self.goes_on(address) || execute(program, memory, address, self).is_ok()
     }
 }
 

@@ -8,7 +8,7 @@ use std::{
 
 use cranelift_codegen::{
     ir::{
-        AbiParam, Block, Function, InstBuilder, JumpTableData, Signature, Value,
+        AbiParam, Block, Function, InstBuilder, JumpTableData, Signature, StackSlot, Value,
         types::{I32, I64},
     },
     isa::TargetFrontendConfig,
@@ -23,8 +23,11 @@ use super::{
 };
 use crate::machine::{FIRST_CONSTANT, FIRST_REGISTER, Instr, Memory, Program, Slot};
 
-/// A function of more instructions than this would take Cranelift seconds, so it is given up.
-const LARGEST: usize = 400_000;
+/// Beyond any of these the work would take seconds or much memory, so it is given up: Cranelift's
+/// instructions, blocks times registers, and words of table.
+const MOST_INSTRUCTIONS: usize = 400_000;
+const MOST_PLACES: usize = 1 << 25;
+const MOST_TABLED: usize = 1 << 24;
 
 /// What the function needs to be called.
 pub struct Translation {
@@ -54,6 +57,10 @@ pub struct Translator<'a> {
     pub indices: RefCell<Vec<(Value, Word<'a>)>>,
     pub remembers: bool,
     pub tables: Vec<Box<[i32]>>,
+    /// The words of table that have been asked for, new or not.
+    pub tabled: usize,
+    /// Room on the processor's stack that every choice uses.
+    pub marks: Option<StackSlot>,
 
     /// The address of the function that interprets one instruction.
     pub helper: usize,
@@ -101,6 +108,8 @@ pub fn translate(
         indices: RefCell::default(),
         remembers: program.remembers(),
         tables: Vec::new(),
+        tabled: 0,
+        marks: None,
 
         helper,
         joins: joins(program, sample),
@@ -167,7 +176,7 @@ impl<'a> Translator<'a> {
         }
         let mut numbers = vec![None; program.code.len()];
         for (number, ((address, live), block)) in ways.into_iter().zip(blocks).enumerate() {
-            numbers[address] = Some(number.try_into().ok()?);
+            numbers[address] = Some(u16::try_from(number).ok().filter(|_| self.has_room())?);
             self.begin(block);
             live.into_iter().for_each(|register| self.read_again(register));
             self.go_to(address);
@@ -189,10 +198,17 @@ impl<'a> Translator<'a> {
         Some(())
     }
 
+    pub fn has_room(&self) -> bool {
+        let made = &self.make.builder().func.dfg;
+        made.num_insts() < MOST_INSTRUCTIONS
+            && made.num_blocks() * self.registers.len() < MOST_PLACES
+            && self.tabled < MOST_TABLED
+    }
+
     /// Writes instructions until the code jumps or meets another way.
     fn write_from(&mut self, address: usize) -> Option<()> {
         self.at = address;
-        while self.make.builder().func.dfg.num_insts() < LARGEST {
+        while self.has_room() {
             let instr = self.program.code[self.at];
             if self.is_worth_merging(instr) {
                 self.merge_branches();

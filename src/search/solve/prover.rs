@@ -74,7 +74,7 @@ impl<'a, 'b> Prover<'a, 'b> {
     pub fn new(mut machine: Machine, banks: Option<Banks>, watch: &'a mut Watch<'b>) -> Self {
         // The rest is for the endings, and for the line being searched, which can be very long.
         let mut table = Table::new(watch.allowance.memory / 4 * 3);
-        table.make_room(ROUNDS.0, watch.host(), 1);
+        table.make_room(ROUNDS.0, watch, 1);
         let busy = (0..1 << 12).map(|_| AtomicU32::new(0)).collect();
         let (goal, minds_history) = (Goal::Outcome, watch.allowance.exact);
         Prover {
@@ -123,7 +123,7 @@ impl<'a, 'b> Prover<'a, 'b> {
     fn prepare_round(&mut self) -> Result<(), Halt> {
         self.limit = self.limit.saturating_mul(ROUNDS.1);
         // Many positions are searched twice or never met again, so the table can be smaller.
-        self.shared.table.make_room(self.limit / 5 * 3, self.watch.host(), self.threads());
+        self.shared.table.make_room(self.limit / 5 * 3, self.watch, self.threads());
         if self.limit <= LARGE || self.shared.goal != Goal::Margin {
             return Ok(());
         }

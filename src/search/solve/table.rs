@@ -8,8 +8,7 @@ use std::sync::{
     atomic::{AtomicU64, Ordering::Relaxed},
 };
 
-use super::{Key, prefetch};
-use crate::host::Host;
+use super::{Key, Watch, prefetch};
 
 const PARTS: usize = 32;
 const VALUE_BITS: u32 = 20;
@@ -148,13 +147,14 @@ impl Table {
         self.bucket(key).put(Entry::new(key, known));
     }
 
-    /// Grows to hold so many entries, as far as the memory goes.
-    pub fn make_room(&mut self, entries: u64, host: &Host, threads: usize) {
+    /// Grows to hold so many entries, as far as the memory and the time go.
+    pub fn make_room(&mut self, entries: u64, watch: &Watch, threads: usize) {
         let size = (entries / PARTS as u64 / 4).min(self.largest as u64) as usize;
         let waiting = Mutex::new(self.parts.iter_mut().filter(|part| part.len() < size));
         let next = || waiting.lock().unwrap_or_else(PoisonError::into_inner).next();
-        host.in_parallel(threads, &|| {
-            while let Some(part) = next().filter(|_| !host.is_stopped()) {
+        let is_over = watch.alarm();
+        watch.host().in_parallel(threads, &|| {
+            while let Some(part) = next().filter(|_| !is_over()) {
                 let mut larger = Vec::new();
                 if larger.try_reserve_exact(size).is_err() {
                     return;

@@ -99,6 +99,12 @@ impl<'a> Watch<'a> {
         self.host
     }
 
+    /// Tells any thread whether to stop.
+    pub fn alarm(&self) -> impl Fn() -> bool + Sync + use<'a> {
+        let (host, stopwatch, time) = (self.host, self.stopwatch, self.allowance.time);
+        move || host.is_stopped() || stopwatch.elapsed() >= time
+    }
+
     pub fn threads(&self) -> usize {
         self.allowance.threads.unwrap_or(self.host.cores()).clamp(1, MOST_THREADS)
     }
