@@ -145,7 +145,7 @@ impl Lists {
 }
 
 /// The usual answer for a track, found in one pass.
-fn are_small_and_distinct(items: &[i32]) -> bool {
+pub(super) fn are_small_and_distinct(items: &[i32]) -> bool {
     let bit = |&item: &i32| 1_u128.checked_shl(item as u32).unwrap_or(0);
     items.iter().fold(0, |met, item| met | bit(item)).count_ones() as usize == items.len()
 }

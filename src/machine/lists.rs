@@ -141,9 +141,10 @@ impl Lists {
     }
 
     fn add_finder(&mut self, list: i32, items: &[i32], widest: usize) -> Result<(), Cause> {
-        if let (Some(&lowest), Some(&highest)) = (items.iter().min(), items.iter().max())
-            && i64::from(highest) - i64::from(lowest) < widest as i64
-        {
+        let widen =
+            |(lowest, highest): (i32, i32), &item: &i32| (lowest.min(item), highest.max(item));
+        let (lowest, highest) = items.iter().fold((i32::MAX, i32::MIN), widen);
+        if (0..widest as i64).contains(&(i64::from(highest) - i64::from(lowest))) {
             let finder = self.build(2 + (highest - lowest) as usize, |_, _| 0)?;
             let places = self.items_mut(finder);
             places[0] = lowest;

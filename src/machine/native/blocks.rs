@@ -14,12 +14,18 @@ use crate::machine::Role;
 
 impl<'a> Translator<'a> {
     pub fn new_block(&self) -> Block {
-        self.make.builder().create_block()
+        self.block_that(self.is_rare)
     }
 
     pub fn rare_block(&self) -> Block {
-        let block = self.new_block();
-        self.make.builder().set_cold_block(block);
+        self.block_that(true)
+    }
+
+    fn block_that(&self, is_rare: bool) -> Block {
+        let block = self.make.builder().create_block();
+        if is_rare {
+            self.make.builder().set_cold_block(block);
+        }
         block
     }
 
@@ -34,13 +40,13 @@ impl<'a> Translator<'a> {
         self.make.builder().seal_block(block);
     }
 
-    /// The block for an address. What the sample never reached is left to the interpreter.
+    /// The block for an address. What is not compiled is left to the interpreter.
     pub fn block(&mut self, address: usize) -> Block {
-        if !self.is_sampled(address) {
+        if !self.sample.is_compiled(address) {
             return self.exit(BEFORE, address);
         }
         if !self.blocks.contains_key(&address) {
-            self.blocks.insert(address, self.new_block());
+            self.blocks.insert(address, self.block_that(self.sample.runs[address] == 0));
             self.unwritten.insert(address);
         }
         self.blocks[&address]

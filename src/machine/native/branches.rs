@@ -123,6 +123,7 @@ impl<'a> Translator<'a> {
         is_test
             && instr.target().is_some_and(|target| target as usize > self.at)
             && self.cost(instr).is_some()
+            && self.sample.runs[self.at] > 0
             && self.sample.surprises(self.at) * SURPRISING >= self.sample.runs[self.at]
     }
 

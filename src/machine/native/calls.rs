@@ -52,7 +52,8 @@ impl<'a> Translator<'a> {
         let (program, at) = (self.program, self.at);
         let leads_here = |(call, instr): (usize, &Instr)| match *instr {
             Instr::Call { routine, saved } if program.routines[routine as usize].contains(&at) => {
-                Some((call, &program.saved[saved as usize])).filter(|_| self.is_sampled(call))
+                Some((call, &program.saved[saved as usize]))
+                    .filter(|_| self.sample.is_compiled(call))
             }
             _ => None,
         };

@@ -7,7 +7,12 @@ use cranelift_codegen::ir::{
     types::{I32, I64},
 };
 
-use super::{cells::in_pairs, frame::Buffer, translator::Translator, word::Word};
+use super::{
+    cells::{MOST_UNROLLED, in_pairs},
+    frame::Buffer,
+    translator::Translator,
+    word::Word,
+};
 use crate::machine::{
     Clashes, Instr, Memory, Slot, Waits,
     offers::MOST_MOVES,
@@ -61,18 +66,29 @@ impl<'a> Translator<'a> {
                     self.choose(to, pause, width);
                 }
             }
-            Throw { to, pause, .. } => {
+            Throw { to, pause, lots } => {
                 let Waits::Throw { urn, values, .. } =
                     &self.program.pauses[usize::from(pause)].waits
                 else {
                     return None;
                 };
-                let faces = urn.iter().map(|&index| values.get(usize::from(index)).copied());
-                let faces = faces.collect::<Option<Vec<i32>>>().filter(|it| !it.is_empty())?;
+                let outcomes =
+                    self.program.lists.items(self.constant(lots).filter(|_| !values.is_empty())?);
+                if urn.is_empty() && outcomes.len() > MOST_UNROLLED {
+                    return None;
+                }
                 self.take_step(pause, self.make.number(values.len() as i32));
                 self.count_up(offset_of!(Memory, picker.done.throws), self.make.constant(I64, 1));
-                let ticket = self.random_bits().high_product(faces.len());
-                let face = self.row(faces, 1, ticket).get(0);
+                let face = if urn.is_empty() {
+                    let index = self.weighed(outcomes);
+                    self.entry(values.clone(), index)
+                } else {
+                    let ticket = self.random_bits().high_product(urn.len());
+                    self.entry(
+                        urn.iter().map(|&index| values[usize::from(index)]).collect(),
+                        ticket,
+                    )
+                };
                 self.set(to, face);
             }
             _ => return None,
@@ -138,6 +154,19 @@ impl<'a> Translator<'a> {
         self.go_to(self.at + 2);
         self.begin(as_usual);
         Some(())
+    }
+
+    /// Draws the index of an outcome: the number of those that the ticket lies beyond.
+    fn weighed(&self, outcomes: &[i32]) -> Word<'a> {
+        let weights = outcomes.iter().map(|&entry| self.program.lists.word(entry + 2) as u64);
+        let (ticket, mut passed) =
+            (self.random_bits().high_product(weights.clone().sum::<u64>()), 0);
+        let is_beyond = |weight| {
+            passed += weight;
+            (!ticket.less(passed)).to(I32)
+        };
+        in_pairs(weights.map(is_beyond).collect(), |a, b| a + b)
+            .unwrap_or_else(|| self.make.number(0))
     }
 
     /// Counts a decision, and gives the number of the move.

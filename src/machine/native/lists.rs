@@ -1,11 +1,19 @@
 //! Reading lists, and making short ones.
 
-use cranelift_codegen::ir::types::{I32, I64};
+use cranelift_codegen::ir::{
+    Block,
+    types::{I32, I64},
+};
 
 use super::{
     buffers::Run, cells::MOST_UNROLLED, frame::Buffer, translator::Translator, word::Word,
 };
-use crate::machine::{Instr, ListOp, Slot, cell, execute::STACK_ROOM, slot_of};
+use crate::machine::{
+    Instr, ListOp, Slot, cell, execute::STACK_ROOM, list_ops::are_small_and_distinct, slot_of,
+};
+
+/// Only the lists in so many words of constants are looked at while compiling.
+const MOST_CONSTANTS: usize = 1 << 14;
 
 impl<'a> Translator<'a> {
     /// A word of the arena. Those of constant lists are known while compiling.
@@ -83,9 +91,15 @@ impl<'a> Translator<'a> {
             List { op: op @ (ListOp::Without(0) | ListOp::Distinct(0)), to, a, b } => {
                 let (list, value) = (self.get(a), self.get(b));
                 let length = self.list_word(list);
+                let after = self.new_block();
+                if op == ListOp::Distinct(0) {
+                    self.pass_distinct_constant(to, list, length, after);
+                }
                 self.interpret_if(length.outside(4), |it| {
                     it.thin(to, list, length, (op == ListOp::Without(0)).then_some(value))
                 });
+                self.jump(after);
+                self.begin(after);
             }
             Holding { to, counters, list } => {
                 let cells = self.cells_of(counters, list)?;
@@ -109,6 +123,23 @@ impl<'a> Translator<'a> {
             _ => return None,
         }
         Some(())
+    }
+
+    /// Rules often ask whether a track that they have looked up has a site twice.
+    fn pass_distinct_constant(&mut self, to: Slot, list: Word<'a>, length: Word<'a>, after: Block) {
+        let lists = &self.program.lists;
+        let is_distinct = |list| {
+            let items = lists.items_if_any(list as i32);
+            i32::from((5..=128).contains(&items.len()) && are_small_and_distinct(items))
+        };
+        let table = (0..lists.floor.min(MOST_CONSTANTS)).map(is_distinct).chain([0]).collect();
+        let is_distinct = self.entry(table, list);
+        self.aside(is_distinct.is_not(0), self.new_block(), |it| {
+            it.spend_on(length);
+            it.pay();
+            it.set(to, list);
+            it.jump(after);
+        });
     }
 
     /// Makes a list of the words from the third of the room on.

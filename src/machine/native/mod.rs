@@ -46,6 +46,10 @@ use super::{
 
 /// The instructions to interpret before compiling: so many, and so many for each in the program.
 const WARMING_UP: (usize, usize) = (2_000_000, 200);
+/// After so many times as much again, what was left out is compiled too.
+const AGAIN: usize = 4;
+/// So few instructions, as at the end of each game, are not counted towards that.
+const FEW: usize = 4;
 
 /// A program's native code, as far as it has any. A clone begins again without.
 #[derive(Default)]
@@ -54,8 +58,17 @@ pub struct Native([Compilation; 2]);
 #[derive(Default)]
 struct Compilation {
     interpreted: AtomicUsize,
-    /// It holds nothing if this part is to be interpreted for good.
+    /// What a sample reached. It holds nothing if this part is to be interpreted for good.
     code: OnceLock<Option<Code>>,
+    /// The rest too, if play has turned out to need it often.
+    whole: OnceLock<Option<Code>>,
+}
+
+impl Compilation {
+    #[inline(always)]
+    fn best(&self) -> Option<&Option<Code>> {
+        self.whole.get().filter(|whole| whole.is_some()).or_else(|| self.code.get())
+    }
 }
 
 impl Clone for Native {
@@ -79,12 +92,12 @@ pub(super) fn run(
     address: usize,
     stop: &mut Stop,
 ) -> Result<(), Fault> {
-    match program.native.0[part as usize].code.get() {
+    match program.native.0[part as usize].best() {
         Some(Some(code)) => {
             let returned = code.run(program, memory, address);
             match frame::paused(returned) {
                 Some(paused) => *stop = paused,
-                None => *stop = go_on(program, code, memory, returned)?,
+                None => *stop = go_on(program, part, code, memory, returned)?,
             }
         }
         Some(None) => *stop = interpret(program, memory, address)?,
@@ -96,7 +109,8 @@ pub(super) fn run(
 /// Lets the interpreter finish each step that native code could not.
 #[inline(never)]
 fn go_on(
-    program: &Program,
+    program: &Arc<Program>,
+    part: Part,
     code: &Code,
     memory: &mut Memory,
     returned: u64,
@@ -108,7 +122,11 @@ fn go_on(
             Exit::Failed(failure) => Exit::Before(recover(program, memory, failure)?),
             Exit::Before(address) => {
                 let mut rest = RestOfStep::default();
-                match (execute(program, memory, address, &mut rest), rest.next_step) {
+                let stop = execute(program, memory, address, &mut rest);
+                if rest.done > FEW {
+                    count_work(program, part, rest.done);
+                }
+                match (stop, rest.next_step) {
                     (_, Some(address)) => frame::exit(code.run(program, memory, address), memory),
                     (stop, None) => stop.map_or_else(Exit::Failed, Exit::Stopped),
                 }
@@ -119,6 +137,7 @@ fn go_on(
 
 #[derive(Default)]
 struct RestOfStep {
+    done: usize,
     has_stepped: bool,
     next_step: Option<usize>,
 }
@@ -126,6 +145,7 @@ struct RestOfStep {
 impl Follower for RestOfStep {
     #[inline(always)]
     fn goes_on(&mut self, address: usize) -> bool {
+        self.done += 1;
         if self.has_stepped {
             self.next_step = Some(address);
         }
@@ -153,21 +173,29 @@ fn warm_up(
     memory: &mut Memory,
     address: usize,
 ) -> Result<Stop, Fault> {
-    let compilation = &program.native.0[part as usize];
     // A program that is listened to, or that only answers one question, would gain nothing.
     if !program.notes.is_empty() || program.entries.turn.is_empty() {
-        compilation.code.get_or_init(|| None);
+        program.native.0[part as usize].code.get_or_init(|| None);
         return interpret(program, memory, address);
     }
     let mut done = 1_usize;
     let stop = execute(program, memory, address, &mut done);
-    let done = compilation.interpreted.fetch_add(done, Ordering::Relaxed);
-    if done > WARMING_UP.0 + WARMING_UP.1 * program.code.len() {
-        compile_meanwhile(program, part);
-    }
+    count_work(program, part, done);
     stop.or_else(|failure| {
         recover(program, memory, failure).and_then(|address| interpret(program, memory, address))
     })
+}
+
+fn count_work(program: &Arc<Program>, part: Part, instructions: usize) {
+    let compilation = &program.native.0[part as usize];
+    if compilation.whole.get().is_some() {
+        return;
+    }
+    let enough = WARMING_UP.0 + WARMING_UP.1 * program.code.len();
+    let enough = if compilation.code.get().is_some() { AGAIN * enough } else { enough };
+    if compilation.interpreted.fetch_add(instructions, Ordering::Relaxed) > enough {
+        compile_meanwhile(program, part);
+    }
 }
 
 /// Only one part is compiled at a time, so that many short games in a row take no more than one
@@ -180,12 +208,18 @@ fn compile_meanwhile(program: &Arc<Program>, part: Part) {
     }
     let shared = program.clone();
     let compile = move || {
-        let code = || Code::of(&shared, part, &Sample::of(&shared, part));
-        shared.native.0[part as usize].code.get_or_init(code);
+        let Compilation { interpreted, code, whole } = &shared.native.0[part as usize];
+        let is_whole = code.get().is_some();
+        let made = || Code::of(&shared, part, &Sample { is_whole, ..Sample::of(&shared, part) });
+        if is_whole { whole } else { code }.get_or_init(made);
+        interpreted.store(0, Ordering::Relaxed);
         IS_BUSY.store(false, Ordering::Release);
     };
     if std::thread::Builder::new().name("gabata-compiler".into()).spawn(compile).is_err() {
-        program.native.0[part as usize].code.get_or_init(|| None);
+        let Compilation { code, whole, .. } = &program.native.0[part as usize];
+        for unmade in [code, whole] {
+            unmade.get_or_init(|| None);
+        }
         IS_BUSY.store(false, Ordering::Release);
     }
 }

@@ -10,14 +10,16 @@ use crate::machine::{
 };
 
 /// The instructions to follow: so many, and so many for each in the program.
-const LENGTH: (usize, usize) = (150_000, 100);
+const LENGTH: (usize, usize) = (200_000, 100);
 const MOST_STEPS: usize = 20_000;
-const LONGEST_GAME: u64 = 2_000;
+const LONGEST_GAME: u64 = 1_000;
 const FUEL: i64 = 2_000_000;
 /// Questions are asked after one step in so many, and at the end.
 const ASKING: usize = 8;
 
 pub struct Sample {
+    /// Whether to compile even what it never reached.
+    pub is_whole: bool,
     pub runs: Vec<u32>,
     pub jumps: Vec<u32>,
 }
@@ -27,7 +29,7 @@ impl Sample {
         let (size, board, entries) = (program.code.len(), &*program.board, &program.entries);
         let mut counter = Counter {
             code: &program.code,
-            sample: Sample { runs: vec![0; size], jumps: vec![0; size] },
+            sample: Sample { is_whole: false, runs: vec![0; size], jumps: vec![0; size] },
             left: LENGTH.0 + LENGTH.1 * size,
             last: None,
             next_step: None,
@@ -60,6 +62,10 @@ impl Sample {
             }
         }
         counter.sample
+    }
+
+    pub fn is_compiled(&self, at: usize) -> bool {
+        self.runs.get(at).is_some_and(|&runs| runs > 0 || self.is_whole)
     }
 
     /// How often an instruction goes the way that it goes less often.

@@ -45,6 +45,8 @@ pub struct Translator<'a> {
     pub slots: Word<'a>,
     /// The address of the instruction in hand.
     pub at: usize,
+    /// Whether the sample never reached it, so that its code is put out of the way.
+    pub is_rare: bool,
     /// Where branches are merged: the truth under which that instruction takes effect.
     pub guard: Option<Word<'a>>,
     /// Likewise: the addresses further on that are jumped to, and under which truths.
@@ -101,6 +103,7 @@ pub fn translate(
         memory,
         slots,
         at: 0,
+        is_rare: false,
         guard: None,
         pending: BTreeMap::new(),
         registers: (0..register_count(program)).map(|_| variable(I32)).collect(),
@@ -139,7 +142,7 @@ fn register_count(program: &Program) -> usize {
 
 fn joins(program: &Program, sample: &Sample) -> Vec<bool> {
     let mut joins = vec![false; program.code.len() + 1];
-    for (at, instr) in program.code.iter().enumerate().filter(|&(at, _)| sample.runs[at] > 0) {
+    for (at, instr) in program.code.iter().enumerate().filter(|&(at, _)| sample.is_compiled(at)) {
         instr.target().into_iter().for_each(|target| joins[target as usize] = true);
         joins[at + 1] |= instr.effect().saves_registers();
     }
@@ -164,7 +167,7 @@ impl<'a> Translator<'a> {
                 turns.chain([plain(&entries.start)]).chain(pauses).collect()
             }
         };
-        ways.retain(|&(address, _)| self.is_sampled(address));
+        ways.retain(|&(address, _)| self.sample.is_compiled(address));
         let blocks: Vec<Block> = ways.iter().map(|_| self.new_block()).collect();
         {
             let mut builder = self.make.builder();
@@ -207,7 +210,7 @@ impl<'a> Translator<'a> {
 
     /// Writes instructions until the code jumps or meets another way.
     fn write_from(&mut self, address: usize) -> Option<()> {
-        self.at = address;
+        (self.at, self.is_rare) = (address, self.sample.runs[address] == 0);
         while self.has_room() {
             let instr = self.program.code[self.at];
             if self.is_worth_merging(instr) {
@@ -219,7 +222,7 @@ impl<'a> Translator<'a> {
                 }
                 self.at += 1;
             }
-            if self.joins[self.at] || !self.is_sampled(self.at) {
+            if self.joins[self.at] || (self.sample.runs[self.at] == 0) != self.is_rare {
                 self.go_to(self.at);
                 return Some(());
             }
@@ -252,10 +255,6 @@ impl<'a> Translator<'a> {
                 self.pay();
             }
         }
-    }
-
-    pub fn is_sampled(&self, address: usize) -> bool {
-        self.sample.runs.get(address).is_some_and(|&runs| runs > 0)
     }
 
     pub fn assign(&self, variable: Variable, word: Word<'a>) {

@@ -149,7 +149,9 @@ impl Search<'_> {
             };
         }
         let is_hard = known.work >= HARD && depth < DEEP && end > first + 1;
-        if is_hard && self.children[first..end].iter().all(|child| child.promise < f32::MAX) {
+        // In a large game a favourite is trusted, so that threads agree on it.
+        let has_favourite = || self.children[first..end].iter().any(|it| it.promise == f32::MAX);
+        if is_hard && !(self.shared.is_large && has_favourite()) {
             self.look_ahead(node, first..end, known.work, enough)?;
             bring_forward(&mut self.children[first..end]);
             known.best = Some(self.children[first].step);

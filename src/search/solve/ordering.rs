@@ -13,7 +13,7 @@ use super::{
 };
 
 /// A position is hard once the count of those searched below it has this many bits.
-pub const HARD: u32 = 11;
+pub const HARD: u32 = 10;
 /// The look ahead takes one step for so many positions searched.
 const THRIFT: u64 = 16;
 /// In half moves, as an extra turn costs half.
@@ -41,11 +41,13 @@ fn guided(node: &Child, child: &Child, spare: f32) -> f32 {
     safety + 3.0 * (node.sign() * child.lead) as f32 + turn + place
 }
 
-/// Puts the most promising first. Often no other is needed, so they are not sorted.
+/// Puts the most promising first. Often no other is needed, so they are not sorted. Ties always
+/// go the same way, which leads more often to known positions.
 #[inline]
 pub fn bring_forward(children: &mut [Child]) {
+    let rank = |child: &Child| (child.promise, child.step);
     let better = |best: usize, at: usize| {
-        if children[at].promise > children[best].promise { at } else { best }
+        if rank(&children[at]) > rank(&children[best]) { at } else { best }
     };
     let best = (1..children.len()).fold(0, better);
     if best > 0 {
@@ -84,11 +86,13 @@ impl Search<'_> {
         enough: i64,
     ) -> Result<(), Halt> {
         let (last, mut steps) = (self.children.len(), (1 << work) / THRIFT);
-        for depth in 1..FURTHEST {
+        // Without a guide a lead swings from move to move, so only like depths are compared.
+        let (least, stride, near) = if self.guide.is_some() { (1, 1, NEAR) } else { (0, 2, 1.0) };
+        for depth in (least..FURTHEST).step_by(stride) {
             self.children[moves.clone()].sort_by(|a, b| b.promise.total_cmp(&a.promise));
             let (mut values, mut best) = (Vec::new(), -HIGHEST);
             for at in moves.clone() {
-                let (child, window) = (self.children[at], [best - NEAR, HIGHEST]);
+                let (child, window) = (self.children[at], [best - near, HIGHEST]);
                 let Some(value) = self.guess_after(node, child, depth, window, &mut steps)? else {
                     self.children.truncate(last);
                     return Ok(());

@@ -33,6 +33,7 @@ pub struct Shared {
     /// Whether positions with different histories are told apart.
     pub minds_history: bool,
     pub banks: Option<Banks>,
+    pub is_large: bool,
     pub table: Table,
     pub endings: Option<Endings>,
     /// Whether a lead is by the score, as a guide needs, rather than by the evaluation.
@@ -74,7 +75,7 @@ impl<'a, 'b> Prover<'a, 'b> {
     pub fn new(mut machine: Machine, banks: Option<Banks>, watch: &'a mut Watch<'b>) -> Self {
         // The rest is for the endings, and for the line being searched, which can be very long.
         let mut table = Table::new(watch.allowance.memory / 4 * 3);
-        table.make_room(ROUNDS.0, watch, 1);
+        table.make_room(2 * ROUNDS.0, watch, 1);
         let busy = (0..1 << 12).map(|_| AtomicU32::new(0)).collect();
         let (goal, minds_history) = (Goal::Outcome, watch.allowance.exact);
         Prover {
@@ -82,6 +83,7 @@ impl<'a, 'b> Prover<'a, 'b> {
                 goal,
                 minds_history,
                 banks,
+                is_large: false,
                 table,
                 endings: None,
                 leads_by_score: false,
@@ -117,14 +119,19 @@ impl<'a, 'b> Prover<'a, 'b> {
     }
 
     fn threads(&self) -> usize {
-        if self.limit <= LARGE { 1 } else { self.watch.threads() }
+        if self.shared.is_large { self.watch.threads() } else { 1 }
     }
 
     fn prepare_round(&mut self) -> Result<(), Halt> {
         self.limit = self.limit.saturating_mul(ROUNDS.1);
-        // Many positions are searched twice or never met again, so the table can be smaller.
-        self.shared.table.make_room(self.limit / 5 * 3, self.watch, self.threads());
-        if self.limit <= LARGE || self.shared.goal != Goal::Margin {
+        self.shared.is_large = self.limit > LARGE;
+        // Where memory is worth saving, the entries that took least work can go.
+        self.shared.table.make_room(
+            (2 * self.limit).min(16 * LARGE).max(self.limit / 5 * 3),
+            self.watch,
+            self.threads(),
+        );
+        if !self.shared.is_large || self.shared.goal != Goal::Margin {
             return Ok(());
         }
         let new = || Endings::new(&self.machine, self.shared.banks.as_ref()?);

@@ -24,6 +24,7 @@ fn compiled(
     for part in PARTS {
         let code = sample(&program, part).and_then(|sample| Code::of(&program, part, &sample));
         program.native.0[part as usize].code.get_or_init(|| code);
+        program.native.0[part as usize].whole.get_or_init(|| None);
     }
     program
 }
@@ -35,7 +36,9 @@ pub fn as_usual(program: &Program) -> Arc<Program> {
 /// As if every instruction ran and no branch could be foreseen, so that all is compiled and merged.
 fn in_full(program: &Program) -> Arc<Program> {
     let size = program.code.len();
-    compiled(program, |_, _| Some(Sample { runs: vec![2; size], jumps: vec![1; size] }))
+    compiled(program, |_, _| {
+        Some(Sample { is_whole: true, runs: vec![2; size], jumps: vec![1; size] })
+    })
 }
 
 fn is_native(program: &Program, part: Part) -> bool {
@@ -93,7 +96,9 @@ fn compare(name: &str, program: &Program, natives: &[Arc<Program>], fuels: &[i64
 
 /// For a program that may be wrong in any way.
 pub fn compare_closely(name: &str, program: &Program) -> Vec<Cause> {
-    let natives = [as_usual(program), in_full(program)];
+    let whole =
+        |program: &Arc<Program>, part| Some(Sample { is_whole: true, ..Sample::of(program, part) });
+    let natives = [compiled(program, whole), in_full(program)];
     assert!(is_native(&natives[1], Part::Play), "{name}");
     compare(name, program, &natives, &FUELS)
 }
@@ -155,6 +160,20 @@ fn only_a_long_job_is_compiled() {
     assert!(!(0..1_000).any(&mut play));
     assert!((0..100_000_000).any(&mut play));
     assert!(!is_native(&program, Part::Questions));
+}
+
+#[test]
+fn what_the_sample_missed_is_compiled_once_it_is_needed() {
+    let rules = "game \"Late\"\nplayers A\nsites row: 2\nvariable total = 0\nturn {\nchoose n in 1..2\n\
+             if turns > 5000 { for each in 1..50 { total = (total + each * n) mod 99 } } }";
+    let program = Game::from_text(rules).unwrap().optimised().unwrap();
+    let (mut machine, mut random) = (Machine::new(program.clone()), Random::new(0, 0));
+    machine.start().unwrap();
+    let is_whole = |_| {
+        machine.playout(&mut random, 1_000).unwrap();
+        program.native.0[Part::Play as usize].whole.get().is_some_and(Option::is_some)
+    };
+    assert!((0..100_000).any(is_whole));
 }
 
 #[test]
