@@ -42,6 +42,8 @@ impl<'a> Translator<'a> {
                 self.loop_if(places.is_not(0), then, |it| {
                     it.set(index, places & (places - 1));
                     let place = it.make.emit(|it| it.ins().ctz(places.value));
+                    let variable = it.loop_place(it.at);
+                    it.assign(variable, place);
                     it.set(to, it.site_at(track, place));
                 });
             }

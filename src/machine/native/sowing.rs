@@ -90,8 +90,7 @@ impl<'a> Translator<'a> {
         site: Slot,
         count: Option<Slot>,
     ) -> Option<()> {
-        let sites =
-            self.table(usize::from(track.first) + usize::from(track.width), track.length.into())?;
+        let sites = self.sites_of(track)?;
         let passes = Passes::of(base.into(), &[sites])?;
         let width = (2 * passes.lanes()).next_power_of_two();
         // For each first place: its row, and a mask of the counts that stay.

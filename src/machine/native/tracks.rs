@@ -4,9 +4,12 @@ use cranelift_codegen::ir::{
     InstBuilder,
     types::{I32, I64},
 };
+use cranelift_frontend::Variable;
 
 use super::{cells::in_pairs, translator::Translator, word::Word};
 use crate::machine::{Instr, Slot, Track};
+
+const LONGEST_LOOP: usize = 200;
 
 impl<'a> Translator<'a> {
     pub fn move_on_track(&mut self, instr: Instr) -> Option<()> {
@@ -36,8 +39,38 @@ impl<'a> Translator<'a> {
 
     fn place_on(&mut self, track: Track, site: Slot) -> Word<'a> {
         let place = self.cell(track.first, site);
+        if let Some(end) = self.loop_along(track, site) {
+            // The place is known already, so nothing need wait for the table that confirms it.
+            let known = self.make.read(self.loop_place(end));
+            self.leave_if(place.is_not(known));
+            return known;
+        }
         self.leave_if(!place.less(i32::from(track.length)));
         place
+    }
+
+    /// The end of the loop that has just taken a site from the beginning of this same track.
+    fn loop_along(&self, track: Track, site: Slot) -> Option<usize> {
+        let code = &self.program.code;
+        let is_end = |&at: &usize| {
+            code[at].result() == Some(site) && !matches!(code[at], Instr::OfferNextSite { .. })
+        };
+        let end = (self.at..code.len()).take(LONGEST_LOOP).find(is_end)?;
+        let Instr::NextSite { track: looped, then, .. } = code[end] else { return None };
+        let since = code.get(then as usize..self.at).filter(|since| since.len() < LONGEST_LOOP)?;
+        let is_kept =
+            |instr: &Instr| instr.result() != Some(site) && !instr.effect().saves_registers();
+        (since.iter().all(is_kept) && self.sites_of(track)?.starts_with(self.sites_of(looped)?))
+            .then_some(end)
+    }
+
+    /// The place of the site that the loop which ends at an address has come to.
+    pub fn loop_place(&mut self, end: usize) -> Variable {
+        *self.loop_places.entry(end).or_insert_with(|| self.make.builder().declare_var(I32))
+    }
+
+    pub fn sites_of(&self, track: Track) -> Option<&'a [i32]> {
+        self.table(usize::from(track.first) + usize::from(track.width), track.length.into())
     }
 
     pub fn site_at(&self, track: Track, place: Word<'a>) -> Word<'a> {

@@ -57,6 +57,7 @@ pub struct Translator<'a> {
     pub fuel: Option<Word<'a>>,
     /// Numbers that have been made fit for an address on the way to here.
     pub indices: RefCell<Vec<(Value, Word<'a>)>>,
+    pub loop_places: HashMap<usize, Variable>,
     pub remembers: bool,
     pub tables: Vec<Box<[i32]>>,
     /// The words of table that have been asked for, new or not.
@@ -109,6 +110,7 @@ pub fn translate(
         registers: (0..register_count(program)).map(|_| variable(I32)).collect(),
         fuel: None,
         indices: RefCell::default(),
+        loop_places: HashMap::new(),
         remembers: program.remembers(),
         tables: Vec::new(),
         tabled: 0,
