@@ -90,7 +90,7 @@ impl Lists {
 
     /// The words in use, and room after them for a list of at most `length` items.
     #[inline(always)]
-    fn room(&mut self, length: usize) -> Result<(&[i32], &mut [i32]), Cause> {
+    pub(super) fn room(&mut self, length: usize) -> Result<(&[i32], &mut [i32]), Cause> {
         if self.words.len() < self.top + 2 + length || length > LONGEST {
             self.grow(length)?;
         }

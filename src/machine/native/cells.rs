@@ -1,6 +1,11 @@
 //! Slots, sums and counters.
 
-use cranelift_codegen::ir::types::{I16, I32, I32X4, I64};
+use std::collections::BTreeMap;
+
+use cranelift_codegen::ir::{
+    InstBuilder,
+    types::{I16, I32, I32X4, I64},
+};
 use cranelift_frontend::Variable;
 
 use super::{translator::Translator, word::Word};
@@ -9,7 +14,9 @@ use crate::machine::{
 };
 
 /// Work on up to so many sites is written out site by site.
-pub const MOST_UNROLLED: usize = 32;
+pub const MOST_UNROLLED: usize = 128;
+/// More counts than this are added up four at a time.
+const FEW: usize = 24;
 
 impl<'a> Translator<'a> {
     pub fn register(&self, slot: Slot) -> Option<Variable> {
@@ -194,8 +201,31 @@ impl<'a> Translator<'a> {
         Some(sites.iter().map(|&site| (site, base.wrapping_add(site) as Slot)).collect())
     }
 
+    fn total_by_vectors(&self, cells: &[Slot]) -> Option<Word<'a>> {
+        let mut masks = BTreeMap::<usize, [i32; 4]>::new();
+        for &cell in cells {
+            masks.entry(usize::from(cell) / 4).or_default()[usize::from(cell) % 4] -= 1;
+        }
+        if cells.len() <= FEW || masks.values().flatten().any(|&mask| mask < -1) {
+            return None;
+        }
+        let counts = masks.into_iter().map(|(quad, mask)| match mask {
+            [-1, -1, -1, -1] => self.get_four(quad),
+            _ => self.get_four(quad) & self.make.vector(mask),
+        });
+        let (sums, bits) = counts.map(|it| (it, it)).reduce(|a, b| (a.0 + b.0, a.1 | b.1))?;
+        // Counts so small cannot add up to too much.
+        let too_high = bits >> self.make.number((LARGEST as usize / MOST_UNROLLED).ilog2() as i32);
+        self.leave_if(self.make.emit(|it| it.ins().vany_true(too_high.value)));
+        let lanes = (0..4).map(|lane| self.make.emit(|it| it.ins().extractlane(sums.value, lane)));
+        in_pairs(lanes.collect(), |a, b| a + b)
+    }
+
     fn total(&mut self, to: Slot, cells: Vec<Slot>) {
         self.spend(cells.len());
+        if let Some(total) = self.total_by_vectors(&cells) {
+            return self.set(to, total);
+        }
         // Four counts fit in 32 bits.
         let four = |cells: &[Slot]| cells.iter().map(|&cell| self.get(cell)).reduce(|a, b| a + b);
         let counts = cells.chunks(4).filter_map(four).map(|sum| sum.to(I64)).collect();

@@ -7,12 +7,7 @@ use cranelift_codegen::ir::{
     types::{I32, I64},
 };
 
-use super::{
-    cells::{MOST_UNROLLED, in_pairs},
-    frame::Buffer,
-    translator::Translator,
-    word::Word,
-};
+use super::{cells::in_pairs, frame::Buffer, translator::Translator, word::Word};
 use crate::machine::{
     Clashes, Instr, Memory, Slot, Waits,
     offers::MOST_MOVES,
@@ -21,6 +16,8 @@ use crate::machine::{
 
 /// A choice among up to so many sites is looked up in a table.
 const MOST_BITS: usize = 8;
+/// Without an urn, a throw with more outcomes is left to the interpreter.
+const MOST_WEIGHED: usize = 32;
 
 impl<'a> Translator<'a> {
     pub fn offer(&mut self, instr: Instr) -> Option<()> {
@@ -74,7 +71,7 @@ impl<'a> Translator<'a> {
                 };
                 let outcomes =
                     self.program.lists.items(self.constant(lots).filter(|_| !values.is_empty())?);
-                if urn.is_empty() && outcomes.len() > MOST_UNROLLED {
+                if urn.is_empty() && outcomes.len() > MOST_WEIGHED {
                     return None;
                 }
                 self.take_step(pause, self.make.number(values.len() as i32));

@@ -2,6 +2,7 @@
 
 use std::mem::offset_of;
 
+use super::cells::MOST_UNROLLED;
 use crate::machine::{
     Memory, Program,
     execute::instructions,
@@ -91,6 +92,13 @@ fn extent<T: Default>(buffer: &mut Vec<T>, is_call: bool) -> [usize; 2] {
 #[cold]
 fn enlarge<T: Default>(buffer: &mut Vec<T>) {
     buffer.push(T::default());
+}
+
+/// Native code asks for more room than it uses, so it may be short of some that the interpreter would
+/// never add. At a limit there is none to be had, and the interpreter says so if it matters.
+pub fn make_room(memory: &mut Memory) {
+    memory.lists.room(2 * MOST_UNROLLED).ok();
+    memory.offers.room(2 * MOST_UNROLLED).ok();
 }
 
 pub fn returned(kind: u32, address: usize) -> u64 {

@@ -121,6 +121,7 @@ fn go_on(
             Exit::Stopped(stop) => return Ok(stop),
             Exit::Failed(failure) => Exit::Before(recover(program, memory, failure)?),
             Exit::Before(address) => {
+                frame::make_room(memory);
                 let mut rest = RestOfStep::default();
                 let stop = execute(program, memory, address, &mut rest);
                 if rest.done > FEW {

@@ -58,6 +58,7 @@ const PHRASES: [(char, usize, &[&str]); 7] = [
         "choose k in [1, 11], j in [1, 11] where $t label \"{k}{j}\" { $a } else { $a }",
         "for k in [throw (1..6)] { $a }\n$f",
         "for k in throw dice(2, 1..3) { $f }",
+        "for k in [throw odds(1: 70001, 2: 30000, 5: 99999)] { $f }",
         "for k in [throw ($l + 1)] { $f }",
     ]),
 ];
