@@ -75,7 +75,12 @@ class State:
     ) -> int:
         """The computer's move. A level is a fixed amount of work, the same on every machine."""
     def solve(
-        self, *, seconds: float = 300.0, memory: int = ..., exact: bool = False
+        self,
+        *,
+        seconds: float = 300.0,
+        memory: int = ...,
+        exact: bool = False,
+        threads: int | None = None,
     ) -> dict[str, Any]:
         """`outcome` and `margin`, or `win_probability`, for player 0; `best`; and `exact`."""
     def position(self) -> str: ...

@@ -129,16 +129,18 @@ impl State {
         best.ok_or_else(|| Error::new_err("no move comes next"))
     }
 
-    #[pyo3(signature = (*, seconds = 300.0, memory = 1 << 31, exact = false))]
+    #[pyo3(signature = (*, seconds = 300.0, memory = 1 << 31, exact = false, threads = None))]
     fn solve<'py>(
         &self,
         py: Python<'py>,
         seconds: f64,
         memory: usize,
         exact: bool,
+        threads: Option<usize>,
     ) -> PyResult<Bound<'py, PyAny>> {
         let (mut allowance, state) = (Allowance::default(), self.episode.state());
         (allowance.time, allowance.memory, allowance.exact) = (duration(seconds)?, memory, exact);
+        allowance.threads = threads;
         let solution = interruptibly(py, |host| state.solve(allowance, host))?.map_err(raised)?;
         let mut found = match solution.value {
             Value::Certain { outcome, margin } => {

@@ -122,7 +122,7 @@ def test_the_solver_the_computer_and_a_tournament():
     assert solved["exact"] and game.new_initial_state().computer_action("hard") in range(3)
 
     def perfect(state):
-        return state.solve()["best"][0]
+        return state.solve(threads=1)["best"][0]
 
     result = gabata.tournament(game, perfect, "random", games=20)
     assert result.games == 20 and 0.5 < result.interval[0] < result.win_share

@@ -21,7 +21,7 @@ use super::{
     sample::Sample,
     word::{Maker, Word},
 };
-use crate::machine::{FIRST_CONSTANT, FIRST_REGISTER, Instr, Memory, Program, Slot};
+use crate::machine::{FIRST_CONSTANT, FIRST_REGISTER, Instr, Memory, Pause, Program, Slot};
 
 /// Beyond any of these the work would take seconds or much memory, so it is given up: Cranelift's
 /// instructions, blocks times registers, and words of table.
@@ -160,12 +160,17 @@ impl<'a> Translator<'a> {
             Part::Questions => entries.score.iter().chain(&entries.evaluation).map(plain).collect(),
             Part::Play => {
                 let turns = entries.turn.iter().map(|turn| plain(&turn.start));
-                let pauses = program.pauses.iter().map(|pause| {
-                    let live = pause.live.iter().map(|&(register, _)| register);
-                    (pause.address + 1, live.chain(program.code[pause.address].result()).collect())
-                });
-                // A pause that was optimised away has no address.
-                let pauses = pauses.filter(|(after, _)| self.joins[*after]);
+                // A pause that was optimised away is not at its address.
+                let is_there = |&(id, pause): &(usize, &Pause)| matches!(program.code[pause.address], Instr::Choose { pause, .. } | Instr::Throw { pause, .. } if usize::from(pause) == id);
+                let pauses =
+                    program.pauses.iter().enumerate().filter(is_there).map(|(_, pause)| {
+                        let live = pause.live.iter().map(|&(register, _)| register);
+                        (
+                            pause.address + 1,
+                            live.chain(program.code[pause.address].result()).collect(),
+                        )
+                    });
+
                 turns.chain([plain(&entries.start)]).chain(pauses).collect()
             }
         };

@@ -5,7 +5,7 @@
 //! (enhanced transposition cut-offs) and the most promising can go first.
 //!
 //! Several threads run the same test. At a hard position each puts off the moves that another is
-//! searching, but joins in on a first move that may settle the test (after Weill's ABDADA).
+//! searching, but joins in on a first move that may settle the test (the method known as ABDADA).
 
 use super::{
     Halt,

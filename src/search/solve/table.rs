@@ -71,7 +71,7 @@ impl Entry {
 }
 
 /// An entry that threads share without a lock. Its key is kept mixed with the rest, so that halves
-/// written by two threads make the entry of no position (Hyatt and Mann).
+/// written by two threads make the entry of no position.
 #[derive(Default)]
 struct Place([AtomicU64; 2]);
 
