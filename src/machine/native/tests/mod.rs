@@ -112,7 +112,8 @@ fn every_game_with_every_option_value_plays_alike() {
             for game in readings(Game::load(listing.name).unwrap()) {
                 let (name, program) = (format!("{game:?}"), game.optimised().unwrap());
                 let native = as_usual(&program);
-                assert!(is_native(&native, Part::Play), "{name}");
+                // Sixteen players with code of their own can be more than is worth compiling.
+                assert!(is_native(&native, Part::Play) || program.code.len() > 10_000, "{name}");
                 compare(&name, &program, &[native], &[FUEL, FUEL, FUEL, 1_500]);
             }
         }
