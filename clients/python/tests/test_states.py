@@ -2,6 +2,7 @@ import _thread
 import copy
 import pickle
 import random
+import signal
 import threading
 from pathlib import Path
 
@@ -137,6 +138,8 @@ def test_the_solver_the_computer_and_a_tournament():
     ],
 )
 def test_long_calls_release_the_gil_and_stop_on_ctrl_c(long_call):
+    # A process that is started in the background ignores Ctrl-C.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     game = gabata.load("oware")
     with pytest.raises(KeyboardInterrupt):
         threading.Timer(0.3, _thread.interrupt_main).start()
