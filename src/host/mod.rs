@@ -9,7 +9,7 @@ use std::{
     fmt,
     hash::{BuildHasher, RandomState},
     sync::{
-        Arc,
+        Arc, Mutex, PoisonError,
         atomic::{AtomicBool, Ordering},
     },
     time::Duration,
@@ -94,6 +94,18 @@ impl Host {
 
     pub(crate) fn in_parallel(&self, threads: usize, work: &(dyn Fn() + Sync)) {
         (self.spawn)(threads, work)
+    }
+
+    /// Works through some items, each on whichever thread is free.
+    pub(crate) fn share_out<T>(
+        &self,
+        threads: usize,
+        items: impl Iterator<Item = T> + Send,
+        work: impl Fn(T) + Sync,
+    ) {
+        let waiting = Mutex::new(items);
+        let next = || waiting.lock().unwrap_or_else(PoisonError::into_inner).next();
+        self.in_parallel(threads, &|| std::iter::from_fn(next).for_each(&work));
     }
 
     /// Short enough to type again, and to survive any reader of JSON.

@@ -2,7 +2,7 @@
 
 use std::hint::select_unpredictable;
 
-use super::{Cause, LARGEST, Lists, SLOTS};
+use super::{Cause, LARGEST, Lists, SLOTS, Slot};
 
 /// The slot of a count, given the base of its sort of counter.
 #[inline(always)]
@@ -49,6 +49,16 @@ pub fn wrapped(index: i32, length: i32) -> i32 {
 #[inline(always)]
 pub fn total(slots: &[i32; SLOTS], base: i32, sites: &[i32]) -> Result<i32, Cause> {
     bounded(sites.iter().map(|&site| i64::from(slots[at(base, site)])).sum())
+}
+
+/// For a short run, a plain loop is done before one over vectors has been set up.
+#[inline(always)]
+pub fn total_of_run(slots: &[i32; SLOTS], first: Slot, count: u16) -> Result<i32, Cause> {
+    let wide = |count: i32| i64::from(count as u32);
+    bounded(match count {
+        ..8 => (0..count).map(|at| wide(slots[usize::from(first.wrapping_add(at))])).sum(),
+        _ => slots[first.into()..][..count.into()].iter().copied().map(wide).sum(),
+    })
 }
 
 /// Drops a counter on each of `count` sites, starting at index `next` of the track.

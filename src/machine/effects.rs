@@ -58,8 +58,8 @@ impl Instr {
             Winners(_) | EndTurn | Begin => Effect::Writes(Cells::All),
             Choose { .. } | Throw { .. } => Effect::Pauses,
             Call { .. } => Effect::Calls,
-            Suppose => Effect::Supposes,
-            Restore { .. } => Effect::Restores,
+            Suppose | SupposeFew { .. } => Effect::Supposes,
+            Restore { .. } | RestoreFew { .. } => Effect::Restores,
             Label(_) | Jump(_) | IfEqual { .. } | IfUnequal { .. } | IfLess { .. } | IfAtMost { .. }
             | IfWithin { .. } | LoadIfWithin { .. } | IfIn { .. } | Loop(_) | Next { .. }
             | Count { .. } | Height { .. } | Push(_) | Collect { .. } | TotalRun { .. }

@@ -3,15 +3,13 @@
 
 use super::{
     Arithmetic, Cause, Clashes, Instr, Memory, Pause, Program, Waits,
-    bulk::{self, at, bounded, counters},
+    bulk::{self, at, counters},
     history::{Mark, mix},
     labels,
     memory::*,
     run::{Failure, Follower, Stop, fallen},
 };
 
-/// The most words that calls, look-ahead and lists being built may pile up.
-pub(super) const STACK_ROOM: usize = 1 << 24;
 /// The fuel for beginning a turn, beside the length of its code.
 pub(super) const TURN_COST: usize = 100;
 /// The fuel for `seen`: so much, and one more for so many positions noted.
@@ -111,6 +109,26 @@ pub(super) fn instructions(
         ($kind:ident, $to:expr, $a:expr, $b:expr) => {
             slot!($to) = check!(Arithmetic::$kind.of(slot!($a), slot!($b)))
         };
+    }
+    // These two see to the marks, and give the room for the cells.
+    macro_rules! suppose {
+        () => {{
+            spend!(board.cells / 4);
+            let is_too_far = is_too_far_ahead(board, supposed.len());
+            check!(if is_too_far { Err(Cause::OutOfMemory) } else { Ok(()) });
+            let Mark { length, floor } = history.mark();
+            let (marks, cells) = supposed.add(MARKS + supposed_cells(board)).split_at_mut(MARKS);
+            marks[..3].copy_from_slice(&[length as i32, floor as i32, lists.size() as i32]);
+            cells
+        }};
+    }
+    macro_rules! restore {
+        ($keep_lists:expr) => {{
+            let (marks, cells) = supposed.take(MARKS + supposed_cells(board)).split_at(MARKS);
+            history.go_back(Mark { length: marks[0] as u32, floor: marks[1] as u32 });
+            lists.truncate(if $keep_lists { lists.size() } else { marks[2] as usize });
+            cells
+        }};
     }
     macro_rules! stop {
         ($stop:expr) => {{
@@ -232,8 +250,7 @@ pub(super) fn instructions(
             }
             TotalRun { to, first, count } => {
                 spend!(count);
-                let counts = slots[usize::from(first)..][..usize::from(count)].iter();
-                slot!(to) = check!(bounded(counts.map(|&count| i64::from(count as u32)).sum()));
+                slot!(to) = check!(bulk::total_of_run(slots, first, count));
             }
             Holding { to, counters, list } => {
                 let (base, list) = (slot!(counters), slot!(list));
@@ -298,17 +315,23 @@ pub(super) fn instructions(
             Forget => history.forget(),
 
             Suppose => {
-                spend!(board.cells / 4);
-                check!(if supposed.len() < STACK_ROOM { Ok(()) } else { Err(Cause::OutOfMemory) });
-                let Mark { length, floor } = history.mark();
-                supposed.add(&[length as i32, floor as i32, lists.size() as i32, 0]);
-                supposed.add(&slots[FIRST_CELL..][..supposed_cells(board)]);
+                let cells = suppose!();
+                cells.copy_from_slice(&slots[FIRST_CELL..][..cells.len()]);
             }
             Restore { keep_lists } => {
-                let (marks, cells) = supposed.take(MARKS + supposed_cells(board)).split_at(MARKS);
+                let cells = restore!(keep_lists);
                 slots[FIRST_CELL..][..cells.len()].copy_from_slice(cells);
-                history.go_back(Mark { length: marks[0] as u32, floor: marks[1] as u32 });
-                lists.truncate(if keep_lists { lists.size() } else { marks[2] as usize });
+            }
+            SupposeFew { ref cells } => {
+                for (kept, &[base, index]) in suppose!()[..8].chunks_mut(2).zip(cells) {
+                    let slot = at(base.into(), slot!(index));
+                    kept.copy_from_slice(&[slot as i32, slots[slot]]);
+                }
+            }
+            RestoreFew { keep_lists } => {
+                for kept in restore!(keep_lists)[..8].chunks(2) {
+                    slots[at(0, kept[0])] = kept[1];
+                }
             }
             Call { routine, saved } => {
                 let (saved, routine) =

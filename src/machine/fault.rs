@@ -2,11 +2,12 @@
 
 use super::OriginId;
 
+/// It has no fields, since the interpreter would keep some of the processor's registers for them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Cause {
     Overflow,
     DivisionByZero,
-    NoSuchItem { place: i32, length: i32 },
+    NoSuchItem,
     NotInList,
     Nothing,
     TooFewCounters,
@@ -25,8 +26,13 @@ pub struct Fault {
     pub cause: Cause,
     /// Where it happened, then the calls that had not returned, innermost first.
     pub origins: Vec<OriginId>,
-    /// The label that two steps share.
-    pub label: Option<String>,
+    pub detail: Option<Detail>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Detail {
+    SharedLabel(String),
+    MissingItem { place: i32, length: i32 },
 }
 
 impl Cause {
@@ -34,9 +40,7 @@ impl Cause {
         match self {
             Cause::Overflow => "a number went beyond 1,000,000,000".into(),
             Cause::DivisionByZero => "a number was divided by zero".into(),
-            Cause::NoSuchItem { place, length } => {
-                format!("there is no item {place} in a list of {length}")
-            }
+            Cause::NoSuchItem => "the list has no such item".into(),
             Cause::NotInList => "the site or value looked for is not in the list".into(),
             Cause::Nothing => "this is nothing here".into(),
             Cause::TooFewCounters => "a site would be left with fewer than no counters".into(),
@@ -55,7 +59,7 @@ impl Cause {
 
     pub fn help(self) -> Option<&'static str> {
         Some(match self {
-            Cause::NoSuchItem { .. } => "items are counted from 1",
+            Cause::NoSuchItem => "items are counted from 1",
             Cause::NotInList => {
                 "`number`, `position`, `along` and `around` need a site on their track: test with \
                  `in` first"
@@ -78,7 +82,14 @@ impl Cause {
 
 impl Fault {
     pub fn message(&self) -> String {
-        let shared = |label| format!("two different steps are both labelled `{label}`");
-        self.label.as_ref().map_or_else(|| self.cause.message(), shared)
+        match &self.detail {
+            Some(Detail::SharedLabel(label)) => {
+                format!("two different steps are both labelled `{label}`")
+            }
+            Some(Detail::MissingItem { place, length }) => {
+                format!("there is no item {place} in a list of {length}")
+            }
+            None => self.cause.message(),
+        }
     }
 }

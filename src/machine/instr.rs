@@ -100,6 +100,9 @@ pub enum Instr {
 
     Suppose,
     Restore { keep_lists: bool },
+    /// The same pair, where no cell changes but these, each given as a base and an index.
+    SupposeFew { cells: [[Slot; 2]; 4] },
+    RestoreFew { keep_lists: bool },
     /// `saved` names the registers that the caller still needs.
     Call { routine: u32, saved: u32 },
     Return,

@@ -198,7 +198,7 @@ impl Lists {
     pub fn item(&self, list: i32, place: i32) -> Result<i32, Cause> {
         let length = self.length(list);
         if place < 1 || place > length {
-            return Err(Cause::NoSuchItem { place, length });
+            return Err(Cause::NoSuchItem);
         }
         Ok(self.word(list + 1 + place))
     }

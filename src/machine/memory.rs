@@ -3,7 +3,10 @@
 use std::ops::{Index, IndexMut};
 
 use super::{
-    Board, Datum, Lists, Position, Slot, Trace, history::History, offers::Offers, playout::Picker,
+    Board, Datum, Lists, Position, Slot, Trace,
+    history::{History, Mark},
+    offers::Offers,
+    playout::Picker,
     stack::Stack,
 };
 
@@ -60,9 +63,19 @@ pub const fn slot_of(cell: usize) -> Slot {
 /// A look-ahead keeps so many words before its cells: the history's mark, and the size of the lists.
 pub(super) const MARKS: usize = 4;
 
-/// How many slots a look-ahead keeps. Native code copies them four at a time.
+/// The most words that calls and lists being built may pile up, and the most cells for look-ahead.
+pub(super) const STACK_ROOM: usize = 1 << 24;
+
+/// The room for a look-ahead's cells, which native code copies four at a time. One that keeps only a
+/// few takes as much, so that the limit is the same.
 pub(super) fn supposed_cells(board: &Board) -> usize {
     board.cells.next_multiple_of(4)
+}
+
+/// Whether one more look-ahead is too many, when so many words are kept.
+#[inline(always)]
+pub(super) fn is_too_far_ahead(board: &Board, words: usize) -> bool {
+    words >= STACK_ROOM && words / (MARKS + supposed_cells(board)) * board.cells >= STACK_ROOM
 }
 
 #[derive(Clone, Default)]
@@ -98,6 +111,14 @@ impl Memory {
 
     pub fn position(&self, board: &Board) -> Position {
         read_position(&self.slots.0, &self.lists, board)
+    }
+
+    /// Leaves an empty board, with no history.
+    pub(super) fn clear(&mut self, board: &Board) {
+        self.lists.keep_constants();
+        self.slots.0[FIRST_CELL..][..board.cells].fill(0);
+        self.history.go_back(Mark::default());
+        self.offers.length = 0;
     }
 
     /// Takes on a position's cells. Lists made since the constants are dropped.

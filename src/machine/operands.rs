@@ -68,13 +68,15 @@ impl Instr {
             Scatter { counters, list, site, count, .. } => {
                 reads(&mut [counters, list, site, count])
             }
+            SupposeFew { cells } => cells.iter_mut().find_map(|[_, index]| reads(&mut [index])),
             Offer { values, count } | ListOf { values, count, .. } => {
                 values.iter_mut().take(usize::from(*count)).find_map(|value| reads(&mut [value]))
             }
 
             Label(_) | Jump(_) | Loop(_) | Height { .. } | TotalRun { .. } | Occupied { .. }
             | MixCells { .. } | MixPosition | Seen { .. } | Forget | Suppose
-            | Restore { .. } | Call { .. } | Return | Offered { .. } | Column { .. } | Choose { .. } | Fail(_) | EndTurn | Begin | End(_) | Note(_)
+            | Restore { .. } | RestoreFew { .. } | Call { .. } | Return | Offered { .. }
+            | Column { .. } | Choose { .. } | Fail(_) | EndTurn | Begin | End(_) | Note(_)
             | Attempt(_) => None,
         };
         if let Some(index) = changed {
@@ -106,7 +108,7 @@ impl Instr {
             | Restore { .. } | Call { .. } | Return | Offer { .. } | OfferAll { .. }
             | OfferHolding { .. } | NextOffer { .. } | Rank(_) | RankByColumn { .. }
             | KeepBest { .. } | Fail(_) | EndTurn | Begin | Winners(_) | End(_) | Answer(_)
-            | Note(_) | Attempt(_) => None,
+            | Note(_) | Attempt(_) | SupposeFew { .. } | RestoreFew { .. } => None,
         }
     }
 
@@ -130,7 +132,8 @@ impl Instr {
             | Mix { .. } | MixCells { .. } | MixPosition | Seen { .. } | Forget | Suppose
             | Restore { .. } | Call { .. } | Offer { .. } | OfferAll { .. } | OfferHolding { .. }
             | Offered { .. } | Column { .. } | Rank(_) | RankByColumn { .. } | KeepBest { .. }
-            | Throw { .. } | Winners(_) | Note(_) => Flow::GoesOn,
+            | Throw { .. } | Winners(_) | Note(_) | SupposeFew { .. }
+            | RestoreFew { .. } => Flow::GoesOn,
         }
     }
 }

@@ -2,7 +2,9 @@
 
 #[cfg(feature = "native")]
 pub(super) use super::native::run;
-use super::{Cause, Fault, Lists, Memory, Pause, Program, Waits, execute::execute, labels};
+use super::{
+    Cause, Detail, Fault, Instr, Lists, Memory, Pause, Program, Waits, execute::execute, labels,
+};
 
 /// Why a run stopped.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -35,7 +37,8 @@ pub(super) type Failure = (Cause, usize);
 
 /// Follows the interpreter as it runs, and can break the run off.
 pub(super) trait Follower {
-    /// Asked between instructions, with the address of the next. A run that is broken off ends as if it had answered 0.
+    /// Asked between instructions, with the address of the next. A run that is broken off ends as if
+    /// it had answered 0.
     fn goes_on(&mut self, _address: usize) -> bool {
         true
     }
@@ -90,19 +93,33 @@ pub(super) fn recover(
     let Some((address, stack)) = attempt else {
         let addresses = [at].into_iter().chain(memory.calls.iter().rev().map(|&it| it as usize));
         let origins = addresses.map(|address| program.code_origins[address]).collect();
-        let pause =
-            program.pauses.iter().find(|pause| cause == Cause::SameLabel && pause.address == at);
-        let label = pause.and_then(|pause| match &pause.waits {
-            Waits::Choice(choice) => {
-                labels::shared(program, pause.player, choice, memory.offers.words(), &memory.lists)
-            }
-            Waits::Throw { .. } => None,
-        });
+        let detail = detail(program, memory, (cause, at));
         memory.settle();
-        return Err(Fault { cause, origins, label });
+        return Err(Fault { cause, origins, detail });
     };
     memory.stack.truncate(stack);
     Ok(address)
+}
+
+/// An instruction that fails leaves its operands as they were.
+fn detail(program: &Program, memory: &Memory, (cause, at): Failure) -> Option<Detail> {
+    let Memory { slots, lists, offers, .. } = memory;
+    let missing = |list: i32, places: &[i32]| {
+        let place = *places.iter().find(|&&place| lists.item(list, place).is_err())?;
+        Some(Detail::MissingItem { place, length: lists.length(list) })
+    };
+    match (cause, program.code[at]) {
+        (Cause::NoSuchItem, Instr::Item { list, place, .. }) => {
+            missing(slots[list], &[slots[place]])
+        }
+        (Cause::NoSuchItem, Instr::List { a, b, .. }) => missing(slots[a], lists.items(slots[b])),
+        (Cause::SameLabel, Instr::Choose { pause, .. }) => {
+            let Pause { waits, player, .. } = &program.pauses[usize::from(pause)];
+            let Waits::Choice(choice) = waits else { return None };
+            labels::shared(program, *player, choice, offers.words(), lists).map(Detail::SharedLabel)
+        }
+        _ => None,
+    }
 }
 
 /// The value of an outcome of lots.

@@ -12,16 +12,17 @@ pub struct Stack {
 impl Stack {
     #[inline(always)]
     pub fn push(&mut self, word: i32) {
-        self.add(&[word]);
+        self.add(1)[0] = word;
     }
 
+    /// Puts on `count` words, and gives them to be filled.
     #[inline(always)]
-    pub fn add(&mut self, words: &[i32]) {
-        if self.words.len() < self.height + words.len() {
-            self.grow(words.len());
+    pub fn add(&mut self, count: usize) -> &mut [i32] {
+        if self.words.len() < self.height + count {
+            self.grow(count);
         }
-        self.words[self.height..][..words.len()].copy_from_slice(words);
-        self.height += words.len();
+        self.height += count;
+        &mut self.words[self.height - count..][..count]
     }
 
     #[cold]

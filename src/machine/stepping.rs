@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::{
     Cause, Datum, Ending, FIRST_CONSTANT, FUEL, Fault, Instr, Memory, Pause, Position, Program,
-    Trace, Waits, cell, history, labels,
+    Trace, Waits, cell, labels,
     run::{Part, Stop, fallen, run},
     state::LARGEST_STATE,
 };
@@ -63,21 +63,15 @@ impl Machine {
 
     /// Sets up a new game and runs to its first pause.
     pub fn start(&mut self) -> Result<(), Fault> {
-        self.memory.lists.keep_constants();
-        self.memory.slots.0[super::FIRST_CELL..][..self.program.board.cells].fill(0);
-        self.begin(self.program.entries.start)
+        self.memory.clear(&self.program.board);
+        self.go(self.program.entries.start)
     }
 
     /// Begins the mover's turn in a position, with no history.
     pub fn start_from(&mut self, position: &Position) -> Result<(), Fault> {
+        self.memory.clear(&self.program.board);
         self.memory.set_position(&self.program.board, position);
-        self.begin(self.program.entries.turn[position.mover()].start)
-    }
-
-    fn begin(&mut self, address: usize) -> Result<(), Fault> {
-        self.memory.history.go_back(history::Mark::default());
-        self.memory.offers.length = 0;
-        self.go(address)
+        self.go(self.program.entries.turn[position.mover()].start)
     }
 
     /// Runs a program that was compiled from one expression, in a position.
@@ -206,7 +200,7 @@ impl Machine {
     }
 
     pub(super) fn fault_at(&self, address: usize, cause: Cause) -> Fault {
-        Fault { cause, origins: vec![self.program.code_origins[address]], label: None }
+        Fault { cause, origins: vec![self.program.code_origins[address]], detail: None }
     }
 
     pub fn cells(&self) -> &[i32] {

@@ -9,7 +9,7 @@ use super::{
 };
 use crate::{
     machine::{
-        Cause, Datum, Event, Fault, Machine, NoteKind, Phase, Position, RuleId, SavedState,
+        Cause, Datum, Detail, Event, Fault, Machine, NoteKind, Phase, Position, RuleId, SavedState,
         Template, Trace, labels,
     },
     syntax::Problem,
@@ -280,7 +280,7 @@ impl Play {
         let fault = Fault {
             cause: Cause::SameLabel,
             origins: vec![pause.origin],
-            label: Some(twice.clone()),
+            detail: Some(Detail::SharedLabel(twice.clone())),
         };
         Err(self.game.fault(self.game.traced(), &fault))
     }

@@ -6,10 +6,7 @@
 
 use std::{
     collections::{BTreeMap, BTreeSet, HashMap},
-    sync::{
-        Mutex, PoisonError,
-        atomic::{AtomicUsize, Ordering},
-    },
+    sync::{Mutex, PoisonError},
 };
 
 use serde::Serialize;
@@ -81,17 +78,13 @@ fn traits(game: &Game) -> Traits {
 
 /// The nearest so many, nearest first. Each is taken with its default options.
 pub fn of(game: &Game, count: usize, host: &Host) -> Vec<Relative> {
-    let (next, found) = (AtomicUsize::new(0), Mutex::new(BTreeMap::new()));
+    let found = Mutex::new(BTreeMap::new());
     let load = |index: usize| Game::load_from(catalogue::GAMES[index].name, host).ok();
-    host.in_parallel(host.cores(), &|| {
-        for index in std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed))
-            .take_while(|&it| it < catalogue::GAMES.len())
-        {
-            let other = load(index)
-                .filter(|other| other.title() != game.title())
-                .map(|other| (index, traits(&other)));
-            found.lock().unwrap_or_else(PoisonError::into_inner).extend(other);
-        }
+    host.share_out(host.cores(), 0..catalogue::GAMES.len(), |index| {
+        let other = load(index)
+            .filter(|other| other.title() != game.title())
+            .map(|other| (index, traits(&other)));
+        found.lock().unwrap_or_else(PoisonError::into_inner).extend(other);
     });
     let (own, others) = (traits(game), found.into_inner().unwrap_or_else(PoisonError::into_inner));
     let mut having = HashMap::<&String, f64>::new();

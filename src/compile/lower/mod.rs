@@ -331,6 +331,9 @@ impl<'a> Lowerer<'a> {
         if !self.problems.is_empty() {
             return Err(self.problems);
         }
+        if self.mode == Mode::Optimised {
+            super::optimise::keep_few_cells(&mut self.program);
+        }
         self.memory.lists.keep_constants();
         let constants =
             self.memory.slots.0[FIRST_CONSTANT..][..self.constants.slots.len()].to_vec();

@@ -7,11 +7,13 @@ mod facts;
 mod fuse;
 mod jumps;
 mod liveness;
+mod look_ahead;
 mod ranges;
 mod reuse;
 mod unswitch;
 
 pub use liveness::Liveness;
+pub use look_ahead::keep_few_cells;
 
 use super::assemble::Unit;
 use crate::machine::{Instr, Lists, Slot};

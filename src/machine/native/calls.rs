@@ -4,11 +4,11 @@ use std::mem::offset_of;
 
 use cranelift_codegen::ir::types::{I32, I64};
 
-use super::{frame::Buffer, translator::Translator, word::Word};
+use super::{buffers::Run, frame::Buffer, translator::Translator, word::Word};
 use crate::machine::{
     DEEPEST_CALL, FIRST_CELL, Instr, LARGEST, Memory, cell,
-    execute::{STACK_ROOM, TURN_COST},
-    memory::{MARKS, supposed_cells},
+    execute::TURN_COST,
+    memory::{MARKS, STACK_ROOM, supposed_cells},
     slot_of,
 };
 
@@ -39,8 +39,33 @@ impl<'a> Translator<'a> {
                 self.go_to(routine.start);
             }
             Return => self.go_back_to_caller(),
-            Suppose => self.suppose()?,
-            Restore { keep_lists } => self.restore(keep_lists)?,
+            Suppose => {
+                let quads = self.quads()?;
+                self.suppose(|it, room| {
+                    for quad in 0..quads {
+                        room.set(MARKS + 4 * quad, it.get_four(FIRST_CELL / 4 + quad));
+                    }
+                });
+            }
+            Restore { keep_lists } => {
+                let quads = self.quads()?;
+                self.restore(keep_lists, |it, kept| {
+                    for quad in 0..quads {
+                        it.set_four(FIRST_CELL / 4 + quad, kept.get_four(MARKS + 4 * quad));
+                    }
+                });
+            }
+            SupposeFew { cells } => self.suppose(|it, room| {
+                for (at, [base, index]) in (MARKS..).step_by(2).zip(cells) {
+                    room.set(at, it.base(base) + it.get(index));
+                    room.set(at + 1, it.cell(base, index));
+                }
+            }),
+            RestoreFew { keep_lists } => self.restore(keep_lists, |it, kept| {
+                for at in (MARKS..).step_by(2).take(4) {
+                    it.set_any(kept.get(at), kept.get(at + 1));
+                }
+            }),
             EndTurn | Begin => self.change_turn(instr == EndTurn),
             _ => return None,
         }
@@ -85,31 +110,31 @@ impl<'a> Translator<'a> {
             .map(|offset| self.memory.load(I32, offset))
     }
 
-    fn suppose(&mut self) -> Option<()> {
-        let board = &self.program.board;
-        let cells = Some(supposed_cells(board)).filter(|&cells| cells <= MOST_SUPPOSED)?;
+    /// How many vectors the position fills, unless it is too large.
+    fn quads(&self) -> Option<usize> {
+        Some(supposed_cells(&self.program.board) / 4).filter(|&quads| 4 * quads <= MOST_SUPPOSED)
+    }
+
+    /// `keep` writes the cells, after the marks.
+    fn suppose(&mut self, keep: impl FnOnce(&Self, Run<'a>)) {
+        let (board, height) = (&self.program.board, self.height(Buffer::Supposed));
+        let size = MARKS + supposed_cells(board);
         self.spend(board.cells / 4);
-        let height = self.height(Buffer::Supposed);
         self.leave_if(height.outside(STACK_ROOM - 1));
-        let room = self.room(Buffer::Supposed, MARKS + cells);
+        let room = self.room(Buffer::Supposed, size);
         let [length, floor] = self.history_mark();
         let marks = [length, floor, self.height(Buffer::Lists).to(I32)];
         marks.into_iter().enumerate().for_each(|(at, mark)| room.set(at, mark));
-        for quad in 0..cells / 4 {
-            room.set(MARKS + 4 * quad, self.get_four(FIRST_CELL / 4 + quad));
-        }
-        self.set_height(Buffer::Supposed, height + (MARKS + cells));
-        Some(())
+        keep(self, room);
+        self.set_height(Buffer::Supposed, height + size);
     }
 
-    fn restore(&mut self, keep_lists: bool) -> Option<()> {
-        let cells = Some(supposed_cells(&self.program.board)).filter(|&it| it <= MOST_SUPPOSED)?;
-        let height = self.height(Buffer::Supposed) - (MARKS + cells);
-        let kept = self.run(Buffer::Supposed, height, MARKS + cells);
-        let put_back = |it: &mut Self| {
-            for quad in 0..cells / 4 {
-                it.set_four(FIRST_CELL / 4 + quad, kept.get_four(MARKS + 4 * quad));
-            }
+    fn restore(&mut self, keep_lists: bool, put_back: impl FnOnce(&Self, Run<'a>)) {
+        let size = MARKS + supposed_cells(&self.program.board);
+        let height = self.height(Buffer::Supposed) - size;
+        let kept = self.run(Buffer::Supposed, height, size);
+        let go_back = |it: &mut Self| {
+            put_back(it, kept);
             if !keep_lists {
                 it.set_height(Buffer::Lists, kept.get(2).to(I64));
             }
@@ -117,11 +142,10 @@ impl<'a> Translator<'a> {
         };
         if self.remembers {
             let [length, floor] = self.history_mark();
-            self.interpret_if(length.is_not(kept.get(0)) | floor.is_not(kept.get(1)), put_back);
+            self.interpret_if(length.is_not(kept.get(0)) | floor.is_not(kept.get(1)), go_back);
         } else {
-            put_back(self);
+            go_back(self);
         }
-        Some(())
     }
 
     fn change_turn(&mut self, counts_turn: bool) {

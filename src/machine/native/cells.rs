@@ -70,6 +70,11 @@ impl<'a> Translator<'a> {
         self.address(base, index).store(0, value);
     }
 
+    /// Sets a cell by its slot's number.
+    pub fn set_any(&self, slot: Word<'a>, value: Word<'a>) {
+        self.slots.step(slot.to(I16)).store(0, value);
+    }
+
     /// The slot's number is cut to 16 bits. In most games the base and the index each fit in 15, and
     /// then one cut serves every use of an index.
     fn address(&self, base: Word<'a>, index: Word<'a>) -> Word<'a> {

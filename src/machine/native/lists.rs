@@ -9,7 +9,7 @@ use super::{
     buffers::Run, cells::MOST_UNROLLED, frame::Buffer, translator::Translator, word::Word,
 };
 use crate::machine::{
-    Instr, ListOp, Slot, cell, execute::STACK_ROOM, list_ops::are_small_and_distinct, slot_of,
+    Instr, ListOp, Slot, cell, list_ops::are_small_and_distinct, memory::STACK_ROOM, slot_of,
 };
 
 /// Only the lists in so many words of constants are looked at while compiling.

@@ -5,8 +5,7 @@ use std::sync::Arc;
 
 use super::Part;
 use crate::machine::{
-    FIRST_CELL, FIRST_CONSTANT, Instr, Machine, Memory, Program, execute::execute, history::Mark,
-    run::Follower,
+    FIRST_CONSTANT, Instr, Machine, Memory, Program, execute::execute, run::Follower,
 };
 
 /// The instructions to follow: so many, and so many for each in the program.
@@ -39,10 +38,8 @@ impl Sample {
         let mut next = None;
         for step in 0..MOST_STEPS {
             if next.is_none() {
-                memory.lists.keep_constants();
-                memory.history.go_back(Mark::default());
-                memory.slots.0[FIRST_CELL..][..board.cells].fill(0);
-                (memory.offers.length, memory.picker.steps_left) = (0, LONGEST_GAME);
+                memory.clear(board);
+                memory.picker.steps_left = LONGEST_GAME;
             }
             let mut is_sound = counter.follow(program, &mut memory, next.unwrap_or(entries.start));
             next = counter.next_step;

@@ -9,6 +9,8 @@ use crate::machine::{Machine, Phase, SavedState};
 const BYTES_TO_ITERATE: usize = 48;
 const VACANT: u32 = u32::MAX;
 const MOST_REACHED: usize = 32;
+/// The clock is looked at once in so many positions.
+const GLANCE: u64 = 64;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Kind {
@@ -184,7 +186,10 @@ impl Builder<'_, '_> {
     }
 
     fn add(&mut self) -> Result<u32, Halt> {
-        self.watch.count(self.bytes(0))?;
+        self.watch.count(1, self.bytes(0))?;
+        if self.watch.progress.positions.is_multiple_of(GLANCE) {
+            self.watch.glance()?;
+        }
         if self.watch.progress.positions > self.most {
             return Err(Halt::Memory);
         }

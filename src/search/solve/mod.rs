@@ -31,7 +31,7 @@ use watch::{Halt, Watch};
 
 use crate::{
     host::Host,
-    machine::{Fault, Machine, Phase, SavedState},
+    machine::{Fault, Machine, Phase, SavedState, mix_four},
     play::{Error, State},
     syntax::Problem,
 };
@@ -143,14 +143,11 @@ struct Key([u32; 3]);
 impl Key {
     #[inline]
     fn of(state: &SavedState, salt: u64) -> Key {
-        let pair = |low: i32, high: i32| u64::from(low as u32) | u64::from(high as u32) << 32;
         // The second half adds up the first's steps, which differ even if it ends alike by chance.
         let (mut left, mut right) = (salt, salt);
-        let mut mix = |[a, b, c, d]: [i32; 4]| {
-            let product = u128::from(pair(a, b) ^ 0xa076_1d64_78bd_642f)
-                * u128::from(pair(c, d) ^ left ^ 0xe703_7ed1_a0b4_28db);
-            left = product as u64 ^ (product >> 64) as u64;
-            right = right.rotate_left(23).wrapping_add((product >> 32) as u64);
+        let mut mix = |four: [i32; 4]| {
+            let (key, middle) = mix_four(left, four);
+            (left, right) = (key, right.rotate_left(23).wrapping_add(middle));
         };
         let (fours, rest) = state.words().as_chunks::<4>();
         for &four in fours {

@@ -37,6 +37,10 @@ impl Search<'_> {
         self.shared.table.get(key).best.filter(|&step| step < self.machine.count())
     }
 
+    fn hard(&self) -> u32 {
+        HARD[usize::from(self.guide.is_some())]
+    }
+
     fn search(&mut self, node: Child, target: i64, depth: usize) -> Result<i64, Halt> {
         let mut known = self.known(&node);
         if known.least >= target {
@@ -53,7 +57,7 @@ impl Search<'_> {
                 return Err(Halt::Overdue);
             }
             let found = if depth < DEEP {
-                self.due = due.min(self.positions + (1 << (known.work + 1).max(HARD)));
+                self.due = due.min(self.positions + (1 << (known.work + 1).max(self.hard())));
                 self.try_moves(&node, &mut known, target, depth)
             } else {
                 self.try_deep_moves(&node, &mut known, target, depth)
@@ -148,7 +152,7 @@ impl Search<'_> {
                 self.at_a_glance(node, child, enough)
             };
         }
-        let is_hard = known.work >= HARD && depth < DEEP && end > first + 1;
+        let is_hard = known.work >= self.hard() && depth < DEEP && end > first + 1;
         // In a large game a favourite is trusted, so that threads agree on it.
         let has_favourite = || self.children[first..end].iter().any(|it| it.promise == f32::MAX);
         if is_hard && !(self.shared.is_large && has_favourite()) {

@@ -12,8 +12,9 @@ use super::{
     table::UNBOUNDED,
 };
 
-/// A position is hard once the count of those searched below it has this many bits.
-pub const HARD: u32 = 10;
+/// A position is hard once the count of those searched below it has this many bits: in a small game,
+/// and in a large one, where a guide orders well at a glance.
+pub const HARD: [u32; 2] = [10, 11];
 /// The look ahead takes one step for so many positions searched.
 const THRIFT: u64 = 16;
 /// In half moves, as an extra turn costs half.

@@ -3,8 +3,6 @@
 //! A choice that only throws lead to is worked out where it is needed, and keeps no value. The lower
 //! and the upper bounds do not depend on each other, so each has its own array and its own thread.
 
-use std::sync::{Mutex, PoisonError};
-
 use wide::f64x2;
 
 use super::{
@@ -102,12 +100,8 @@ impl Packed {
         let (mut halves, mut before) = ([half(0), half(2)], f64::INFINITY);
         loop {
             watch.glance()?;
-            let waiting = Mutex::new(halves.iter_mut());
-            let next = || waiting.lock().unwrap_or_else(PoisonError::into_inner).next();
-            watch.host().in_parallel(watch.threads().min(2), &|| {
-                while let Some(half) = next() {
-                    (0..SWEEPS).for_each(|_| self.sweep(half));
-                }
+            watch.host().share_out(watch.threads().min(2), halves.iter_mut(), |half| {
+                (0..SWEEPS).for_each(|_| self.sweep(half))
             });
             let gaps = (0..self.swept).map(|at| gap(bounds_at(&halves, at)));
             let (widest, total) =

@@ -165,7 +165,8 @@ impl<'a, 'b> Prover<'a, 'b> {
         let (is_over, watch) = (AtomicBool::new(false), Mutex::new(&mut *self.watch));
         let report = |positions: u64, bytes: usize| {
             let mut watch = watch.lock().unwrap_or_else(PoisonError::into_inner);
-            watch.count_many(positions, table + threads * bytes)?;
+            watch.count(positions, table + threads * bytes)?;
+            watch.glance()?;
             match () {
                 () if watch.progress.positions > patience => Err(Halt::Time),
                 () if is_over.load(Relaxed) => Err(Halt::Overtaken),

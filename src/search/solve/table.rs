@@ -3,10 +3,7 @@
 //! It is split into parts that grow one at a time, so a small game takes little memory and growing
 //! never needs room for two tables. Once full, it keeps the entries that took the most work.
 
-use std::sync::{
-    Mutex, PoisonError,
-    atomic::{AtomicU64, Ordering::Relaxed},
-};
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use super::{Key, Watch, prefetch};
 
@@ -150,20 +147,20 @@ impl Table {
     /// Grows to hold so many entries, as far as the memory and the time go.
     pub fn make_room(&mut self, entries: u64, watch: &Watch, threads: usize) {
         let size = (entries / PARTS as u64 / 4).min(self.largest as u64) as usize;
-        let waiting = Mutex::new(self.parts.iter_mut().filter(|part| part.len() < size));
-        let next = || waiting.lock().unwrap_or_else(PoisonError::into_inner).next();
-        let is_over = watch.alarm();
-        watch.host().in_parallel(threads, &|| {
-            while let Some(part) = next().filter(|_| !is_over()) {
-                let mut larger = Vec::new();
-                if larger.try_reserve_exact(size).is_err() {
-                    return;
-                }
-                larger.resize_with(size, Bucket::default);
-                let entries = part.iter().flat_map(|bucket| &bucket.0).map(Place::read);
-                entries.filter(|it| it.rest != 0).for_each(|it| bucket_in(&larger, it.key).put(it));
-                *part = larger;
+        let (host, deadline) = (watch.host(), watch.deadline);
+        let waiting = self
+            .parts
+            .iter_mut()
+            .filter(|part| part.len() < size && !host.is_stopped() && !deadline.has_passed());
+        host.share_out(threads, waiting, |part| {
+            let mut larger = Vec::new();
+            if larger.try_reserve_exact(size).is_err() {
+                return;
             }
+            larger.resize_with(size, Bucket::default);
+            let entries = part.iter().flat_map(|bucket| &bucket.0).map(Place::read);
+            entries.filter(|it| it.rest != 0).for_each(|it| bucket_in(&larger, it.key).put(it));
+            *part = larger;
         });
     }
 }

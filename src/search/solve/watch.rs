@@ -3,13 +3,11 @@
 use std::time::Duration;
 
 use crate::{
-    host::{Host, Stopwatch},
+    host::{Deadline, Host, Stopwatch},
     machine::Fault,
     syntax::Problem,
 };
 
-/// The clock is looked at once in so many positions.
-const GLANCE: u64 = 64;
 const MOST_THREADS: usize = 256;
 const SHOWN_EVERY: Duration = Duration::from_millis(100);
 
@@ -78,6 +76,7 @@ impl From<Fault> for Halt {
 pub(super) struct Watch<'a> {
     pub allowance: Allowance,
     pub progress: Progress,
+    pub deadline: Deadline,
     stopwatch: Stopwatch,
     shown: Duration,
     ticks: u32,
@@ -92,39 +91,24 @@ impl<'a> Watch<'a> {
         show: &'a mut (dyn FnMut(&Progress) + Send),
     ) -> Self {
         let (stopwatch, shown) = (host.stopwatch(), Duration::ZERO);
-        Watch { allowance, progress: Progress::default(), stopwatch, shown, ticks: 0, host, show }
+        let (progress, deadline) = (Progress::default(), host.deadline(allowance.time));
+        Watch { allowance, progress, deadline, stopwatch, shown, ticks: 0, host, show }
     }
 
     pub fn host(&self) -> &'a Host {
         self.host
     }
 
-    /// Tells any thread whether to stop.
-    pub fn alarm(&self) -> impl Fn() -> bool + Sync + use<'a> {
-        let (host, stopwatch, time) = (self.host, self.stopwatch, self.allowance.time);
-        move || host.is_stopped() || stopwatch.elapsed() >= time
-    }
-
     pub fn threads(&self) -> usize {
         self.allowance.threads.unwrap_or(self.host.cores()).clamp(1, MOST_THREADS)
     }
 
-    /// Counts the positions that a thread has searched.
-    pub fn count_many(&mut self, positions: u64, memory: usize) -> Result<(), Halt> {
+    /// Counts some positions, given the memory that is now in use.
+    #[inline]
+    pub fn count(&mut self, positions: u64, memory: usize) -> Result<(), Halt> {
         self.progress.positions += positions;
         self.progress.memory = memory;
-        if memory > self.allowance.memory { Err(Halt::Memory) } else { self.glance() }
-    }
-
-    /// Counts a position.
-    #[inline]
-    pub fn count(&mut self, memory: usize) -> Result<(), Halt> {
-        self.progress.positions += 1;
-        self.progress.memory = memory;
-        if memory > self.allowance.memory {
-            return Err(Halt::Memory);
-        }
-        if self.progress.positions.is_multiple_of(GLANCE) { self.glance() } else { Ok(()) }
+        if memory > self.allowance.memory { Err(Halt::Memory) } else { Ok(()) }
     }
 
     /// Counts a little work that meets no new position.

@@ -180,7 +180,7 @@ fn agreed<T: PartialEq + std::fmt::Debug>(
         match act(machine) {
             Err(fault) if is_limit(fault.cause) => return None,
             Err(fault) if is_in_a_text(game, machine.program(), &fault) => return None,
-            result => results.push(result.map_err(|fault| fault.cause)),
+            result => results.push(result.map_err(|fault| fault.message())),
         }
     }
     let causes: Vec<_> = results.iter().map(|result| result.as_ref().err()).collect();

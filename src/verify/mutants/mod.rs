@@ -2,10 +2,7 @@
 
 mod changes;
 
-use std::sync::{
-    Arc, Mutex, PoisonError,
-    atomic::{AtomicUsize, Ordering},
-};
+use std::sync::{Arc, Mutex, PoisonError};
 
 use changes::Changes;
 
@@ -61,20 +58,16 @@ impl<'g> Mutants<'g> {
 
     /// Tries them all on every core, and calls `tried` after each.
     pub fn run(&self, host: &Host, tried: &(dyn Fn() + Sync)) -> Outcome {
-        let (next, outcome) = (AtomicUsize::new(0), Mutex::new(Outcome::default()));
-        host.in_parallel(host.cores(), &|| {
-            loop {
-                let index = next.fetch_add(1, Ordering::Relaxed);
-                let Some(mutant) = self.all.get(index) else { return };
-                let is_caught = self.is_caught(index);
-                let mut outcome = outcome.lock().unwrap_or_else(PoisonError::into_inner);
-                match is_caught {
-                    Some(true) => outcome.caught += 1,
-                    Some(false) => outcome.missed.push(mutant.clone()),
-                    None => {}
-                }
-                tried();
+        let outcome = Mutex::new(Outcome::default());
+        host.share_out(host.cores(), self.all.iter().enumerate(), |(index, mutant)| {
+            let is_caught = self.is_caught(index);
+            let mut outcome = outcome.lock().unwrap_or_else(PoisonError::into_inner);
+            match is_caught {
+                Some(true) => outcome.caught += 1,
+                Some(false) => outcome.missed.push(mutant.clone()),
+                None => {}
             }
+            tried();
         });
         let mut outcome = outcome.into_inner().unwrap_or_else(PoisonError::into_inner);
         outcome.missed.sort_by(|one, other| (one.span, &one.what).cmp(&(other.span, &other.what)));

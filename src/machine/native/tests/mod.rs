@@ -2,7 +2,7 @@
 
 mod programs;
 
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 
 use super::{Part, code::Code, sample::Sample};
 use crate::{
@@ -105,17 +105,14 @@ pub fn compare_closely(name: &str, program: &Program) -> Vec<Cause> {
 
 #[test]
 fn every_game_with_every_option_value_plays_alike() {
-    let waiting = Mutex::new(catalogue::GAMES.iter());
-    let (host, next) = (Host::system(), || waiting.lock().unwrap().next());
-    host.in_parallel(host.cores(), &|| {
-        while let Some(listing) = next() {
-            for game in readings(Game::load(listing.name).unwrap()) {
-                let (name, program) = (format!("{game:?}"), game.optimised().unwrap());
-                let native = as_usual(&program);
-                // Sixteen players with code of their own can be more than is worth compiling.
-                assert!(is_native(&native, Part::Play) || program.code.len() > 10_000, "{name}");
-                compare(&name, &program, &[native], &[FUEL, FUEL, FUEL, 1_500]);
-            }
+    let host = Host::system();
+    host.share_out(host.cores(), catalogue::GAMES.iter(), |listing| {
+        for game in readings(Game::load(listing.name).unwrap()) {
+            let (name, program) = (format!("{game:?}"), game.optimised().unwrap());
+            let native = as_usual(&program);
+            // Sixteen players with code of their own can be more than is worth compiling.
+            assert!(is_native(&native, Part::Play) || program.code.len() > 10_000, "{name}");
+            compare(&name, &program, &[native], &[FUEL, FUEL, FUEL, 1_500]);
         }
     });
 }
@@ -140,12 +137,20 @@ fn generated_programs_play_and_fail_alike() {
         }
     }
     use Cause::*;
-    for cause in
-        [Overflow, DivisionByZero, NotInList, TooFewCounters, Endless, TooDeep, NoMove, SameLabel]
-    {
+    for cause in [
+        Overflow,
+        DivisionByZero,
+        NoSuchItem,
+        NotInList,
+        TooFewCounters,
+        Endless,
+        TooDeep,
+        NoMove,
+        SameLabel,
+    ] {
         assert!(met.contains(&cause), "no program met {cause:?}");
     }
-    assert!(met.iter().any(|cause| matches!(cause, NoSuchItem { .. })));
+
     assert!(games - met.len() > 1_000, "of {games} games, {} failed", met.len());
 }
 
