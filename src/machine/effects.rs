@@ -67,7 +67,7 @@ impl Instr {
             | MixCells { .. } | MixPosition | Seen { .. } | Forget | Return | Offer { .. }
             | OfferAll { .. } | OfferHolding { .. } | NextOffer { .. } | Rank(_)
             | RankByColumn { .. } | KeepBest { .. } | Fail(_) | End(_) | Answer(_) | Note(_)
-            | Attempt(_) => Effect::Other,
+            | Attempt(_) | Sift { .. } => Effect::Other,
         }
     }
 }

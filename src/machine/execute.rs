@@ -284,6 +284,11 @@ pub(super) fn instructions(
             Occupied { to, base, shuffle } => {
                 slot!(to) = super::track::occupied(slots, base, shuffle)
             }
+            Sift { index, sieve } => {
+                let sieve = &program.sieves[sieve as usize];
+                spend!(sieve.cost());
+                slot!(index) = sieve.sift(slots, slot!(index) as u32) as i32;
+            }
             NextSite { to, index, track, then } => next_site!(to, index, track, then),
             OfferNextSite { values: [a, b], count, to, index, track, then } => {
                 check!(offers.room(2)).copy_from_slice(&[slot!(a), slot!(b)]);
@@ -377,7 +382,7 @@ pub(super) fn instructions(
                 }
             }
             Column { to, column } => slot!(to) = offers.column(column.into()),
-            Rank(rank) => offers.ranks.push(slot!(rank)),
+            Rank(rank) => offers.rank(slot!(rank)),
             RankByColumn { first, width, column } => {
                 spend!(offers.length);
                 offers.rank_by_column(slot!(first) as usize, width.into(), column.into())

@@ -86,6 +86,8 @@ pub enum Instr {
     /// `Holding` and `Next` without a list: a bit for each place, and a loop that takes the lowest.
     Occupied { to: Slot, base: Slot, shuffle: Slot },
     NextSite { to: Slot, index: Slot, track: Track, then: Target },
+    /// Clears the bits of the places that the loop would pass over. What it reads, the loop reads too.
+    Sift { index: Slot, sieve: u32 },
     /// An `Offer`, and the `NextSite` that stands after it, which it then passes over.
     OfferNextSite {
         values: [Slot; 2], count: u8, to: Slot, index: Slot, track: Track, then: Target,

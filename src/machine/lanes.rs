@@ -3,7 +3,7 @@
 
 use wide::i32x8;
 
-use super::{Cause, LARGEST};
+use super::{Cause, LARGEST, sieve::Interval};
 
 /// These routines take whole multiples of this many slots.
 pub const LANES: usize = 8;
@@ -38,6 +38,15 @@ pub fn scatter(
         *counts = (held - gains).to_array();
     }
     if is_over.any() { Err(Cause::Overflow) } else { Ok(()) }
+}
+
+/// A bit for each of at most 32 numbers that is one of some.
+#[inline(always)]
+pub fn within(numbers: &[i32], Interval { low, span }: Interval) -> u32 {
+    // Shifted so that the lowest of them is the lowest of all.
+    let [shift, highest] = [low, span as i32].map(|it| i32x8::splat(it ^ i32::MIN));
+    let beyond = lanes(numbers).map(|numbers| (numbers - shift).simd_gt(highest).to_bitmask());
+    !beyond.enumerate().fold(0, |bits, (at, more)| bits | more << (LANES * at))
 }
 
 /// A bit for each count that is not zero, of at most 32.

@@ -136,7 +136,7 @@ impl Memory {
         {
             stack.truncate(0);
         }
-        self.attempt = None;
+        (self.attempt, self.offers.differences) = (None, 0);
         self.history.key = 0;
     }
 }

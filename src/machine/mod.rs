@@ -30,6 +30,7 @@ mod position;
 mod program;
 mod random;
 mod run;
+pub mod sieve;
 mod stack;
 mod state;
 mod stepping;

@@ -15,7 +15,9 @@ pub struct Offers {
     pub length: usize,
     /// Where the row being ranked, or the one chosen, begins.
     pub row: usize,
-    pub ranks: Stack,
+    pub(super) ranks: Stack,
+    /// Not zero if two of the ranks differ.
+    pub(super) differences: i32,
     pub keeps_repeats: bool,
 }
 
@@ -75,14 +77,20 @@ impl Offers {
         self.length = kept;
     }
 
+    #[inline(always)]
+    pub fn rank(&mut self, rank: i32) {
+        self.ranks.push(rank);
+        self.differences |= rank ^ self.ranks[0];
+    }
+
     pub fn rank_by_column(&mut self, first: usize, width: usize, column: usize) {
-        self.words[first..self.length].chunks(width).for_each(|row| self.ranks.push(row[column]));
+        (first..self.length).step_by(width).for_each(|row| self.rank(self.words[row + column]));
     }
 
     pub fn keep_best(&mut self, first: usize, width: usize) {
         let mut ranks = std::mem::take(&mut self.ranks);
-        if let Some(&best) = ranks.iter().max()
-            && ranks.iter().any(|&rank| rank != best)
+        if std::mem::take(&mut self.differences) != 0
+            && let Some(&best) = ranks.iter().max()
         {
             self.retain(first, width, |index, _, _| ranks[index] == best);
         }

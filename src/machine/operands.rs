@@ -34,7 +34,7 @@ impl Instr {
                 reads(&mut [a]).or(Some(index))
             }
             OfferNextSite { values: [a, b], index, .. } => reads(&mut [a, b]).or(Some(index)),
-            NextSite { index, .. } | NextOffer { index, .. } => Some(index),
+            NextSite { index, .. } | NextOffer { index, .. } | Sift { index, .. } => Some(index),
             Copy { from: a, .. } | Push(a) | Rank(a) | Winners(a) | Answer(a) | Mix { value: a, .. }
             | Load { index: a, .. } | LoadIfWithin { index: a, .. } | Lookup { index: a, .. }
             | Lift { index: a, .. } | Length { list: a, .. }
@@ -108,7 +108,7 @@ impl Instr {
             | Restore { .. } | Call { .. } | Return | Offer { .. } | OfferAll { .. }
             | OfferHolding { .. } | NextOffer { .. } | Rank(_) | RankByColumn { .. }
             | KeepBest { .. } | Fail(_) | EndTurn | Begin | Winners(_) | End(_) | Answer(_)
-            | Note(_) | Attempt(_) | SupposeFew { .. } | RestoreFew { .. } => None,
+            | Note(_) | Attempt(_) | SupposeFew { .. } | RestoreFew { .. } | Sift { .. } => None,
         }
     }
 
@@ -133,7 +133,7 @@ impl Instr {
             | Restore { .. } | Call { .. } | Offer { .. } | OfferAll { .. } | OfferHolding { .. }
             | Offered { .. } | Column { .. } | Rank(_) | RankByColumn { .. } | KeepBest { .. }
             | Throw { .. } | Winners(_) | Note(_) | SupposeFew { .. }
-            | RestoreFew { .. } => Flow::GoesOn,
+            | RestoreFew { .. } | Sift { .. } => Flow::GoesOn,
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use std::{ops::Range, sync::Arc};
 
-use super::{Board, Instr, Lists, Slot, Type};
+use super::{Board, Instr, Lists, Slot, Track, Type, sieve::Sieve};
 use crate::span::Span;
 
 pub type OriginId = u32;
@@ -20,6 +20,7 @@ pub struct Program {
     pub constants: Vec<i32>,
     /// The values of the slots from [`Board::first_table`] on.
     pub tables: Vec<i32>,
+    pub sieves: Vec<Sieve>,
     pub lists: Lists,
     pub texts: Vec<String>,
     /// The code of each routine that `Call` names.
@@ -229,6 +230,15 @@ impl Program {
     /// Whether any rule asks if a position has come up before.
     pub fn remembers(&self) -> bool {
         self.code.iter().any(|instr| matches!(instr, Instr::Seen { .. }))
+    }
+
+    /// Some slots, if they lie among the tables.
+    pub fn table(&self, first: usize, length: usize) -> Option<&[i32]> {
+        self.tables.get(first.checked_sub(self.board.first_table())?..)?.get(..length)
+    }
+
+    pub fn sites_of(&self, track: Track) -> Option<&[i32]> {
+        self.table(usize::from(track.first) + usize::from(track.width), track.length.into())
     }
 
     /// An origin, then the calls that led to it.

@@ -128,7 +128,13 @@ impl Track {
 /// A bit for each place of a track that holds such counters, by a table from [`Track::shuffle`].
 #[inline(always)]
 pub(super) fn occupied(slots: &[i32; SLOTS], base: Slot, shuffle: Slot) -> i32 {
-    let [a, b, c, d] = lanes::occupied(&slots[usize::from(base)..][..32]).to_le_bytes();
+    shuffled(slots, shuffle, lanes::occupied(&slots[usize::from(base)..][..32]))
+}
+
+/// From a bit for each site to one for each place.
+#[inline(always)]
+pub(super) fn shuffled(slots: &[i32; SLOTS], shuffle: Slot, sites: u32) -> i32 {
+    let [a, b, c, d] = sites.to_le_bytes();
     let shuffle = &slots[usize::from(shuffle)..][..1024];
     let of = |eight: usize, bits: u8| shuffle[256 * eight + usize::from(bits)];
     of(0, a) | of(1, b) | of(2, c) | of(3, d)

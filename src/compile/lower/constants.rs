@@ -9,8 +9,8 @@ use super::{Context, Lowerer, Mode, Value};
 use crate::{
     compile::{assemble::Unit, optimise},
     machine::{
-        FIRST_CELL, FIRST_CONSTANT, Fault, Instr, Lists, NOTHING, RuleId, Slot, Type, UNTABLED,
-        run_alone,
+        FIRST_CELL, FIRST_CONSTANT, Fault, Instr, Lists, NOTHING, RuleId, Slot, Track, Type,
+        UNTABLED, run_alone, sieve::Sieve,
     },
 };
 
@@ -49,6 +49,23 @@ impl optimise::Constants for Lowerer<'_> {
 
     fn sites(&self) -> usize {
         self.program.board.sites.len()
+    }
+
+    fn sites_of(&self, track: Track) -> &[i32] {
+        self.program.sites_of(track).unwrap_or_default()
+    }
+
+    fn in_table(&self, base: Slot, site: i32) -> Option<i32> {
+        Some(self.program.table(usize::from(base) + site as usize, 1)?[0])
+    }
+
+    fn shuffle(&mut self, track: Track) -> Option<Slot> {
+        self.table(Track::shuffle(self.sites_of(track), self.sites())?)
+    }
+
+    fn add_sieve(&mut self, sieve: Sieve) -> u32 {
+        self.program.sieves.push(sieve);
+        self.program.sieves.len() as u32 - 1
     }
 }
 

@@ -3,7 +3,10 @@
 use std::collections::HashMap;
 
 use super::{Lowerer, Mode, Value};
-use crate::machine::{Instr, SLOTS, Slot, Track};
+use crate::{
+    compile::optimise::Constants,
+    machine::{Instr, SLOTS, Slot, Track},
+};
 
 /// The first slot of each table, by its contents.
 pub type Placed = HashMap<Vec<i32>, Slot>;
@@ -13,7 +16,7 @@ impl Lowerer<'_> {
         self.mode == Mode::Optimised && !self.context.is_constant && self.is_live()
     }
 
-    fn table(&mut self, entries: Vec<i32>) -> Option<Slot> {
+    pub(super) fn table(&mut self, entries: Vec<i32>) -> Option<Slot> {
         self.work += entries.len() / 16;
         let first = self.program.board.first_table() + self.program.tables.len();
         if !self.tables.contains_key(&entries) && first + entries.len() < SLOTS {
@@ -55,9 +58,7 @@ impl Lowerer<'_> {
         };
         let (base, list) = (self.constant_in(counters)? as Slot, self.constant_in(list)?);
         let track = self.track(&Value::Constant(list)).filter(|_| *made == Value::Register(to))?;
-        let shuffle =
-            Track::shuffle(self.memory.lists.items(list), self.program.board.sites.len())?;
-        let (shuffle, to) = (self.table(shuffle)?, self.register(0));
+        let (shuffle, to) = (self.shuffle(track)?, self.register(0));
         self.emit(Instr::Occupied { to, base, shuffle });
         Some((track, to))
     }

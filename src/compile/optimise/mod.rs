@@ -10,13 +10,14 @@ mod liveness;
 mod look_ahead;
 mod ranges;
 mod reuse;
+mod sieves;
 mod unswitch;
 
 pub use liveness::Liveness;
 pub use look_ahead::keep_few_cells;
 
 use super::assemble::Unit;
-use crate::machine::{Instr, Lists, Slot};
+use crate::machine::{Instr, Lists, Slot, Track, sieve::Sieve};
 
 /// Beyond this much code the passes would take longer than a compiler may.
 pub const BUDGET: usize = 200_000;
@@ -33,6 +34,12 @@ pub trait Constants {
     fn lists(&self) -> &Lists;
     /// How many cells lie after the base of a sort of counter.
     fn sites(&self) -> usize;
+    fn sites_of(&self, track: Track) -> &[i32];
+    /// A site's entry in a constant table. Nothing if `base` is that of some cells.
+    fn in_table(&self, base: Slot, site: i32) -> Option<i32>;
+    /// Where a track's table from [`Track::shuffle`] lies.
+    fn shuffle(&mut self, track: Track) -> Option<Slot>;
+    fn add_sieve(&mut self, sieve: Sieve) -> u32;
 }
 
 pub fn optimise(unit: &mut Unit, constants: &mut impl Constants) {
@@ -54,4 +61,5 @@ pub fn optimise(unit: &mut Unit, constants: &mut impl Constants) {
     jumps::straighten(unit);
     ranges::unify(unit, constants);
     fuse::fuse_loop_ends(unit);
+    sieves::add_sieves(unit, constants);
 }

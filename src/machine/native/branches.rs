@@ -1,13 +1,10 @@
 //! Jumps and loops. Branches that the processor could not foresee, as in the `where` of a choice, are
 //! merged: both ways are worked out, and each takes effect only under its own truth.
 
-use cranelift_codegen::ir::{
-    InstBuilder,
-    types::{I32, I64},
-};
+use cranelift_codegen::ir::{InstBuilder, types::I64};
 
 use super::{frame::Buffer, translator::Translator, word::Word};
-use crate::machine::{Instr, Memory, Role, Slot, Target};
+use crate::machine::{Instr, Memory, Role, Slot, Target, sieve::Interval};
 
 /// A branch is merged if it goes its rarer way at least once in so many times.
 const SURPRISING: u32 = 16;
@@ -81,11 +78,13 @@ impl<'a> Translator<'a> {
             IfUnequal { a, b, .. } => self.get(a).is_not(self.get(b)),
             IfLess { a, b, .. } => self.get(a).less(self.get(b)),
             IfAtMost { a, b, .. } => !self.get(a).more(self.get(b)),
-            IfWithin { base, index, low, span, .. } => within(self.cell(base, index), low, span),
+            IfWithin { base, index, low, span, .. } => {
+                is_within(self.cell(base, index), Interval { low, span })
+            }
             LoadIfWithin { to, base, index, low, span, .. } => {
                 let value = self.cell(base, index);
                 self.set(to, value);
-                within(value, low, span)
+                is_within(value, Interval { low, span })
             }
             IfIn { item, list, wanted, .. } if self.has_finder(list) => {
                 let place = self.place(self.get(list), self.get(item));
@@ -217,14 +216,14 @@ impl<'a> Translator<'a> {
     }
 }
 
-/// Whether a number lies from `low` to `low + span`, counting round past the highest.
-fn within(value: Word, low: i32, span: u32) -> Word {
+/// Of a number, or of each in a vector.
+pub fn is_within(value: Word, Interval { low, span }: Interval) -> Word {
     let high = low.wrapping_add_unsigned(span);
     match (low, span, high) {
         (_, 0, _) => value.is(low),
         (_, 0xffff_fffe, _) => value.is_not(low.wrapping_sub(1)),
         (i32::MIN, _, _) => !value.more(high),
         (_, _, i32::MAX) => !value.less(low),
-        _ => !(value.to(I32) - low).outside(span),
+        _ => !(value - low).outside(span),
     }
 }

@@ -231,12 +231,17 @@ impl<'a> Translator<'a> {
         if let Some(total) = self.total_by_vectors(&cells) {
             return self.set(to, total);
         }
+        let total = self.sum_of(&cells);
+        self.leave_if(total.outside(LARGEST));
+        self.set(to, total.to(I32));
+    }
+
+    /// In 64 bits.
+    pub fn sum_of(&self, cells: &[Slot]) -> Word<'a> {
         // Four counts fit in 32 bits.
         let four = |cells: &[Slot]| cells.iter().map(|&cell| self.get(cell)).reduce(|a, b| a + b);
         let counts = cells.chunks(4).filter_map(four).map(|sum| sum.to(I64)).collect();
-        let total = in_pairs(counts, |a, b| a + b).unwrap_or_else(|| self.make.constant(I64, 0));
-        self.leave_if(total.outside(LARGEST));
-        self.set(to, total.to(I32));
+        in_pairs(counts, |a, b| a + b).unwrap_or_else(|| self.make.constant(I64, 0))
     }
 }
 

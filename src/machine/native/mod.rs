@@ -18,6 +18,7 @@ mod lists;
 mod loops;
 mod rows;
 mod sample;
+mod sieves;
 mod sowing;
 #[cfg(test)]
 pub mod tests;

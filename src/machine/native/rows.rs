@@ -7,36 +7,30 @@ use cranelift_codegen::ir::{
 };
 
 use super::{frame::Buffer, translator::Translator, word::Word};
-use crate::machine::{Choice, Clashes, Instr, Slot, Type};
+use crate::machine::{Choice, Clashes, Instr, Memory, Slot, Type};
 
 /// Labels are told apart by a mark in a table of so many bytes.
 const MARKS: usize = 256;
 /// With more rows than this, two would be sure to share a mark.
 const MOST_ROWS: usize = 64;
+const DIFFERENCES: usize = std::mem::offset_of!(Memory, offers.differences);
 
 impl<'a> Translator<'a> {
     pub fn rank(&mut self, instr: Instr) -> Option<()> {
         match instr {
             Instr::Rank(rank) => {
                 self.room(Buffer::Ranks, 1).set(0, self.get(rank));
+                let differs = self.word(Buffer::Ranks, self.make.number(0)) ^ self.get(rank);
+                self.memory.store(DIFFERENCES, self.memory.load(I32, DIFFERENCES) | differs);
                 self.set_height(Buffer::Ranks, self.height(Buffer::Ranks) + 1);
             }
             Instr::RankByColumn { first, width, column } => {
                 self.rank_by_column(first, width.into(), column.into())
             }
-            Instr::KeepBest { .. } => {
-                let (count, none) = (self.height(Buffer::Ranks), self.make.number(0));
-                self.interpret_if(count.outside(MOST_ROWS), |it| {
-                    let ranks = it.run(Buffer::Ranks, none, MOST_ROWS);
-                    let first = ranks.get(0);
-                    let [differs] = it.fold(count.to(I32), [none], |_, at, [differs]| {
-                        [differs | (ranks.get_at(at) ^ first)]
-                    });
-                    it.interpret_if(differs.is_not(0), |it| {
-                        it.set_height(Buffer::Ranks, none.to(I64))
-                    });
-                });
-            }
+            Instr::KeepBest { .. } => self
+                .interpret_if(self.memory.load(I32, DIFFERENCES).is_not(0), |it| {
+                    it.set_height(Buffer::Ranks, it.make.constant(I64, 0))
+                }),
             _ => return None,
         }
         Some(())
@@ -48,10 +42,14 @@ impl<'a> Translator<'a> {
         self.interpret_if(count.outside(MOST_ROWS) | self.height(Buffer::Ranks).is_not(0), |it| {
             it.spend_on(offered.to(I32));
             let ranks = it.run(Buffer::Ranks, it.make.number(0), MOST_ROWS);
-            it.fold(count.to(I32), [first + column], |it, at, [word]| {
-                ranks.set_at(at, it.word(Buffer::Offers, word));
-                [word + width]
-            });
+            let start = [first + column, it.make.number(0), it.make.number(-1)];
+            let [_, in_any, in_all] =
+                it.fold(count.to(I32), start, |it, at, [word, in_any, in_all]| {
+                    let rank = it.word(Buffer::Offers, word);
+                    ranks.set_at(at, rank);
+                    [word + width, in_any | rank, in_all & rank]
+                });
+            it.memory.store(DIFFERENCES, in_any & (in_all ^ -1));
             it.set_height(Buffer::Ranks, count);
         });
     }

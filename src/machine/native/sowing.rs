@@ -90,7 +90,7 @@ impl<'a> Translator<'a> {
         site: Slot,
         count: Option<Slot>,
     ) -> Option<()> {
-        let sites = self.sites_of(track)?;
+        let sites = self.program.sites_of(track)?;
         let passes = Passes::of(base.into(), &[sites])?;
         let width = (2 * passes.lanes()).next_power_of_two();
         // For each first place: its row, and a mask of the counts that stay.
@@ -122,7 +122,7 @@ impl<'a> Translator<'a> {
         else {
             return None;
         };
-        Some((self.table(base.into(), self.program.board.sites.len())?, index))
+        Some((self.program.table(base.into(), self.program.board.sites.len())?, index))
     }
 
     /// Where the track and the site to start from are both looked up by a hole, as the ring without it

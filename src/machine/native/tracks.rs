@@ -6,10 +6,11 @@ use cranelift_codegen::ir::{
 };
 use cranelift_frontend::Variable;
 
-use super::{cells::in_pairs, translator::Translator, word::Word};
-use crate::machine::{Instr, Slot, Track};
+use super::{branches::is_within, cells::in_pairs, translator::Translator, word::Word};
+use crate::machine::{Instr, Slot, Track, sieve::Interval};
 
 const LONGEST_LOOP: usize = 200;
+const NOT_ZERO: Interval = Interval { low: 1, span: u32::MAX - 1 };
 
 impl<'a> Translator<'a> {
     pub fn move_on_track(&mut self, instr: Instr) -> Option<()> {
@@ -24,17 +25,12 @@ impl<'a> Translator<'a> {
                 let place = self.place_on(track, site) + self.get(steps);
                 self.set(to, self.site_at(track, place.divided(i32::from(track.length.max(1))).1));
             }
-            Occupied { to, base, shuffle } => self.set(to, self.occupied(base, shuffle)?),
+            Occupied { to, base, shuffle } => {
+                self.set(to, self.places_within(base, shuffle, NOT_ZERO)?)
+            }
             _ => return None,
         }
         Some(())
-    }
-
-    pub fn table(&self, first: usize, length: usize) -> Option<&'a [i32]> {
-        self.program
-            .tables
-            .get(first.checked_sub(self.program.board.first_table())?..)?
-            .get(..length)
     }
 
     fn place_on(&mut self, track: Track, site: Slot) -> Word<'a> {
@@ -60,8 +56,9 @@ impl<'a> Translator<'a> {
         let since = code.get(then as usize..self.at).filter(|since| since.len() < LONGEST_LOOP)?;
         let is_kept =
             |instr: &Instr| instr.result() != Some(site) && !instr.effect().saves_registers();
-        (since.iter().all(is_kept) && self.sites_of(track)?.starts_with(self.sites_of(looped)?))
-            .then_some(end)
+        (since.iter().all(is_kept)
+            && self.program.sites_of(track)?.starts_with(self.program.sites_of(looped)?))
+        .then_some(end)
     }
 
     /// The place of the site that the loop which ends at an address has come to.
@@ -69,41 +66,44 @@ impl<'a> Translator<'a> {
         *self.loop_places.entry(end).or_insert_with(|| self.make.builder().declare_var(I32))
     }
 
-    pub fn sites_of(&self, track: Track) -> Option<&'a [i32]> {
-        self.table(usize::from(track.first) + usize::from(track.width), track.length.into())
-    }
-
     pub fn site_at(&self, track: Track, place: Word<'a>) -> Word<'a> {
         self.get_at(self.base(track.first) + i32::from(track.width), place)
     }
 
-    fn occupied(&self, base: Slot, shuffle: Slot) -> Option<Word<'a>> {
-        let table = self.table(shuffle.into(), 1024)?;
+    /// A bit for each place of a track whose cell holds one of some numbers.
+    pub fn places_within(&self, base: Slot, shuffle: Slot, within: Interval) -> Option<Word<'a>> {
+        let table = self.program.table(shuffle.into(), 1024)?;
         let bit_of = |site: usize| table[256 * (site / 8) + (1 << (site % 8))];
         let sites: Vec<usize> = (0..32).filter(|&site| bit_of(site) != 0).collect();
         let slot = |site: usize| usize::from(base) + site;
         if sites.len() <= 6 {
             let bit = |&site: &usize| {
-                self.get(slot(site) as Slot).is_not(0).to(I32) << bit_of(site).trailing_zeros()
+                is_within(self.get(slot(site) as Slot), within).to(I32)
+                    << bit_of(site).trailing_zeros()
             };
             return in_pairs(sites.iter().map(bit).collect(), |a, b| a | b);
         }
         let (first, last) = (slot(*sites.first()?) / 4, slot(*sites.last()?) / 4);
         let narrowed =
             |a: Word<'a>, b: Word<'a>| self.make.emit(|it| it.ins().snarrow(a.value, b.value));
+        let bytes = |[a, b, c, d]: [Word<'a>; 4]| narrowed(narrowed(a, b), narrowed(c, d));
         let sixteen = |quad: usize| {
-            let [a, b, c, d] = [0, 1, 2, 3].map(|more| self.get_four(last.min(quad + more)));
-            let bytes = narrowed(narrowed(a, b), narrowed(c, d));
-            let zeros = self.make.emit(|it| it.ins().bxor(bytes.value, bytes.value));
-            let empty = bytes.is(zeros);
-            self.make.emit(|it| it.ins().vhigh_bits(I32, empty.value)).to(I64)
+            let words = [0, 1, 2, 3].map(|more| self.get_four(last.min(quad + more)));
+            let failed = if within == NOT_ZERO {
+                // A number that is cut down to a byte is zero only if it was.
+                let bytes = bytes(words);
+                bytes.is(self.make.emit(|it| it.ins().bxor(bytes.value, bytes.value)))
+            } else {
+                bytes(words.map(|it| !is_within(it, within)))
+            };
+            self.make.emit(|it| it.ins().vhigh_bits(I32, failed.value)).to(I64)
                 << (4 * (quad - first))
         };
-        let empty = in_pairs((first..=last).step_by(4).map(sixteen).collect(), |a, b| a | b)?;
+        let failed = in_pairs((first..=last).step_by(4).map(sixteen).collect(), |a, b| a | b)?;
         // A bit for each site, from bit 0 on.
         let held = match (4 * first).checked_sub(base.into()) {
-            Some(gap) => empty << gap,
-            None => empty >> (usize::from(base) - 4 * first),
+            Some(gap) => failed << gap,
+            None => failed >> (usize::from(base) - 4 * first),
         };
         let held = held.to(I32) ^ -1;
         let rise = |site: usize| bit_of(site).trailing_zeros() as i32 - site as i32;

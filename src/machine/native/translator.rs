@@ -255,6 +255,7 @@ impl<'a> Translator<'a> {
                     Self::call,
                     Self::go_through_list,
                     Self::mix_key,
+                    Self::sift,
                 ];
                 if ways.iter().all(|write| write(self, instr).is_none()) {
                     self.interpret();
