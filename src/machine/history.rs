@@ -39,7 +39,6 @@ pub struct History {
     pub(super) newest: [u32; BUCKETS],
     /// This many entries have been forgotten.
     pub(super) floor: u32,
-
     /// For each entry, the keys up to it as saved histories hold them. Only the first `shared` count.
     chains: Vec<Chain<u64>>,
     shared: usize,

@@ -256,7 +256,6 @@ impl Machine {
         memory.fuel = memory.fuel_per_step;
         let mut stop = Stop::Answered(0);
         run(&self.program, Part::Questions, memory, address, &mut stop)?;
-
         for (&(register, _), &value) in live.iter().zip(memory.stack.take(live.len())) {
             memory.slots[register] = value;
         }

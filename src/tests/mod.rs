@@ -7,6 +7,8 @@ mod every_game;
 mod fuzz;
 mod growing;
 mod library_page;
+mod look_ahead;
+pub mod programs;
 mod properties;
 mod screens;
 mod states;

@@ -64,7 +64,6 @@ pub struct Translator<'a> {
     pub tabled: usize,
     /// Room on the processor's stack that every choice uses.
     pub marks: Option<StackSlot>,
-
     /// The address of the function that interprets one instruction.
     pub helper: usize,
     /// The addresses that can be come to in more than one way.
@@ -115,7 +114,6 @@ pub fn translate(
         tables: Vec::new(),
         tabled: 0,
         marks: None,
-
         helper,
         joins: joins(program, sample),
         blocks: HashMap::new(),

@@ -86,7 +86,7 @@ macro_rules! operators {
                 let (other, fold): (_, Option<fn(i32, i32) -> i32>) = (other.like(self), $fold);
                 match (fold, self.known(), other.known()) {
                     (Some(fold), Some(a), Some(b)) => self.maker.number(fold(a, b)),
-_ if other.bits() == Some(0) && stringify!($method) != "bitand" => self,
+                    _ if other.bits() == Some(0) && stringify!($method) != "bitand" => self,
                     _ => self.maker.emit(|it| it.ins().$instruction(self.value, other.value)),
                 }
             }
@@ -98,7 +98,6 @@ _ if other.bits() == Some(0) && stringify!($method) != "bitand" => self,
 operators! {
     Add add iadd Some(i32::wrapping_add);
     Sub sub isub Some(i32::wrapping_sub);
-
     BitAnd bitand band None;
     BitOr bitor bor None;
     BitXor bitxor bxor None;
@@ -141,7 +140,7 @@ methods! {
     /// Likewise.
     held_to umin;
     least smin;
-most smax;
+    most smax;
     high_product umulhi;
 }
 

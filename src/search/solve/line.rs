@@ -30,7 +30,6 @@ pub struct Child {
     /// The most that the margin can still change by.
     pub reach: i64,
     pub lead: i64,
-
     /// Whether the table has anything on it.
     pub is_known: bool,
     pub promise: f32,
@@ -172,7 +171,6 @@ impl<'a> Search<'a> {
         let history = if shared.minds_history { state.history_key() ^ 2 } else { 0 };
         let key =
             Key::of(state, (history ^ shared.goal as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15));
-
         Child { state: index, key, ..child }
     }
 

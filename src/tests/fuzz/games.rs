@@ -10,11 +10,12 @@ use super::{
 use crate::{
     catalogue,
     compile::Mode,
-    machine::{Cause, Fault, Machine, Phase, Program, Random},
+    machine::{Cause, Fault, Instr, Machine, Phase, Program, Random},
     play::{Error, Game, Play},
     record::{json, notation, position, saved},
     rule_book,
     syntax::{Span, format::formatted, text},
+    tests::programs,
     verify::examples,
     view::{board, diagnostic, graph, narration, svg},
 };
@@ -115,6 +116,23 @@ fn whatever_compiles_plays_alike_in_every_mode() {
         }
         true
     });
+}
+
+#[test]
+fn generated_programs_play_alike_in_every_mode() {
+    let (mut sifting, mut keeping_few, mut steps) = (0, 0, 0);
+    for text in (0..100).map(programs::of_any_kind).chain((0..400).map(programs::looking_ahead)) {
+        // Some faults are found while compiling.
+        let Ok(game) = Game::from_text(&text) else { continue };
+        let Some(played) = play_in_every_mode(&game, &mut Random::new(0, 0)) else { continue };
+        let program = game.optimised().unwrap();
+        sifting += usize::from(!program.sieves.is_empty());
+        keeping_few +=
+            usize::from(program.code.iter().any(|it| matches!(it, Instr::SupposeFew { .. })));
+        steps += played.len();
+    }
+    println!("FIG {sifting} {keeping_few} {steps}");
+    assert!(sifting > 100 && keeping_few > 50 && steps > 20_000, "{sifting} {keeping_few} {steps}");
 }
 
 fn with_some_option(game: &Game, random: &mut Random) -> Option<Game> {

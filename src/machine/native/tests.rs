@@ -1,14 +1,12 @@
 //! Native code must do just what the interpreter does: the same steps, states, fuel and faults.
 
-mod programs;
-
 use std::sync::Arc;
 
 use super::{Part, code::Code, sample::Sample};
 use crate::{
     Game, Host, catalogue,
     machine::{Cause, FUEL, Fault, Machine, Phase, Program, Random},
-    tests::{mechanisms, readings},
+    tests::{mechanisms, programs, readings},
 };
 
 const PARTS: [Part; 2] = [Part::Play, Part::Questions];
@@ -128,8 +126,7 @@ fn rare_code_and_observed_games_play_alike() {
 #[test]
 fn generated_programs_play_and_fail_alike() {
     let (mut met, mut games) = (Vec::new(), 0);
-    for number in 0..400 {
-        let text = programs::generated(&mut Random::new(1, number));
+    for text in (0..400).map(programs::of_any_kind).chain((0..100).map(programs::looking_ahead)) {
         // Some faults are found while compiling.
         if let Ok(program) = Game::from_text(&text).and_then(|game| game.optimised()) {
             met.extend(compare_closely(&text, &program));

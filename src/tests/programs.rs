@@ -3,10 +3,11 @@
 use crate::machine::Random;
 
 /// For each kind of phrase, the ways to write it. `$n` is a number, `$s` a site, `$t` a truth, `$l` a
-/// list of numbers, `$r` a list of sites, `$a` an action, and `$f` a form of turn. The first few
-/// ways, whose count is given, nest no further.
+/// list of numbers, `$r` a list of sites, `$a` an action, and `$f` a form of turn. `$g` is a turn that
+/// looks ahead, `$w` a test of its move from `h` to `to`, and `$m` a way to make that move. The first
+/// few ways, whose count is given, nest no further.
 #[rustfmt::skip]
-const PHRASES: [(char, usize, &[&str]); 7] = [
+const PHRASES: [(char, usize, &[&str]); 10] = [
     ('n', 9, &[
         "1", "2", "3", "k", "k", "a", "my.b", "seeds(h)", "my.men(h)",
         "turns", "0", "(-4)", "($n + $n)", "($n + $n)", "($n - $n)", "($n * $n)", "($n / 3)", "($n mod 7)",
@@ -61,6 +62,23 @@ const PHRASES: [(char, usize, &[&str]); 7] = [
         "for k in [throw odds(1: 70001, 2: 30000, 5: 99999)] { $f }",
         "for k in [throw ($l + 1)] { $f }",
     ]),
+    ('g', 0, &[
+        "choose h in holding(my.men, ring), let to = along(ring, h, k) otherwise ring[1] where $w,\n\
+         let more = suppose { $m\n$n } prefer highest more label \"{h}\" { march(h, to) } else { $a }",
+        "choose k in [k - 2, 40, 1], h in holding(seeds, ring[1..5]), let to = along(ring, h, k) otherwise ring[2]\n\
+         where $w where $w where suppose { $m\n$t } label \"{k}/{h}\" { march(h, to) } else { $a }",
+        "choose h in holding(my.men, reversed(ring)), let next = along(reversed(ring), h, k - 1) where next is not nothing,\n\
+         let to = along(reversed(ring), h, a) otherwise ring[3] where $w, let more = suppose { $m\n$m\n$n } prefer lowest more label \"{h}\" { sow(to) } else { $a }",
+    ]),
+    ('w', 11, &[
+        "their.men(to) < 1", "seeds(to) != 3", "seeds(to) in 2..5", "mark(h) == 0", "to != ring[1]", "to in my.row",
+        "h != ring[2]", "my.men(my.row) > 2", "seeds(ring) != 18", "a < 2", "my.men(ring[1]) == 0",
+        "($w and $w)", "($w or $w)", "($w or $w)", "(not $w)", "(if $w { $w } else { $w })", "$t",
+    ]),
+    ('m', 4, &[
+        "march(h, to)", "march(h, to)", "their.men(to) = 0", "mark(to) = k",
+        "$m\n$m", "if $w { $m }", "seeds(h) += stirred(k)", "seeds(to) += tried(k)", "march(h, $s)", "a = $n", "sow(h)",
+    ]),
 ];
 
 const GAME: &str = "game \"Generated\"
@@ -75,6 +93,11 @@ let ring = A.row + B.row
 rule ring_without(hole: site) = without(ring, hole)
 rule before(hole: site) = around(ring, hole, -1)
 rule deep(levels: number) -> number = if levels <= 0 { a } else { deep(levels - 1) + levels }
+rule stirred(levels: number) -> number {
+    if levels == 0 { mark(ring[2]) += 1 }
+    return if levels <= 0 { 1 } else { stirred(levels - 1) }
+}
+rule tried(levels: number) -> number = if levels <= 0 { 1 } else { suppose { a += 1\ntried(levels - 1) } }
 rule drop_on(way: list of site, after: site, many: number) { let _last = scatter(seeds, way, after, many) }
 rule lift(hole: site) -> number {
     let many = seeds(hole)
@@ -102,9 +125,18 @@ turn {
 }
 ";
 
-pub fn generated(random: &mut Random) -> String {
-    let holes = [3, 4, 6, 7, 12, 16, 30][random.below(7)];
-    filled(&GAME.replace("HOLES", &holes.to_string()), 4, random)
+pub fn of_any_kind(number: u64) -> String {
+    generated(GAME, &[3, 4, 6, 7, 12, 16, 30], number)
+}
+
+pub fn looking_ahead(number: u64) -> String {
+    generated(&GAME.replace("$f", "$g"), &[3, 4, 7, 12, 15], number)
+}
+
+fn generated(game: &str, holes: &[usize], number: u64) -> String {
+    let mut random = Random::new(1, number);
+    let holes = holes[random.below(holes.len())];
+    filled(&game.replace("HOLES", &holes.to_string()), 4, &mut random)
 }
 
 fn filled(text: &str, depth: usize, random: &mut Random) -> String {
