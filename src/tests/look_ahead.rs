@@ -39,3 +39,18 @@ fn only_the_cells_count_against_the_limit() {
         assert_eq!((started(most), started(most + 1)), (Ok(()), Err(Cause::OutOfMemory)));
     }
 }
+
+#[test]
+fn a_sieve_leaves_an_overflow_to_the_loop() {
+    let rules = "game \"Heavy\"\nplayers A\nsites row: 6\ncounters seeds\n\
+        setup { for hole in row { seeds(hole) = 200000000 } }\n\
+        turn { choose hole in holding(seeds, row) where seeds(row) in 0..9\n\
+        where suppose { seeds(hole) = 0\nseeds(row[1]) > 0 } { } else { draw } }";
+    let program = Game::from_text(rules).unwrap().optimised().unwrap();
+    assert!(!program.sieves.is_empty());
+    assert_eq!(Machine::new(program.clone()).start().unwrap_err().cause, Cause::Overflow);
+    #[cfg(feature = "native")]
+    assert!(
+        crate::machine::native_tests::compare_closely("Heavy", &program).contains(&Cause::Overflow)
+    );
+}

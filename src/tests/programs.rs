@@ -69,15 +69,20 @@ const PHRASES: [(char, usize, &[&str]); 10] = [
          where $w where $w where suppose { $m\n$t } label \"{k}/{h}\" { march(h, to) } else { $a }",
         "choose h in holding(my.men, reversed(ring)), let next = along(reversed(ring), h, k - 1) where next is not nothing,\n\
          let to = along(reversed(ring), h, a) otherwise ring[3] where $w, let more = suppose { $m\n$m\n$n } prefer lowest more label \"{h}\" { sow(to) } else { $a }",
+        "if turns == 6 { seeds(ring[1]) = 999999999 }\n$g",
+        "choose h in holding(seeds, ring[1..4]), let to = along(ring, h, 1) otherwise ring[1] where $w,\n\
+         let other = along(ring[1..4] + ring[6], h, 1) otherwise ring[1] where seeds(other) != 3\n\
+         where suppose { $m\n$t } label \"{h}\" { sow(to) } else { $a }",
     ]),
-    ('w', 11, &[
+    ('w', 12, &[
         "their.men(to) < 1", "seeds(to) != 3", "seeds(to) in 2..5", "mark(h) == 0", "to != ring[1]", "to in my.row",
-        "h != ring[2]", "my.men(my.row) > 2", "seeds(ring) != 18", "a < 2", "my.men(ring[1]) == 0",
+        "h != ring[2]", "my.men(my.row) > 2", "seeds(ring) < 99", "a < 2", "my.men(ring[1]) == 0",
+        "(my.men(my.row) > 1 and (seeds(to) > 2 or my.men(my.row) == 3))",
         "($w and $w)", "($w or $w)", "($w or $w)", "(not $w)", "(if $w { $w } else { $w })", "$t",
     ]),
     ('m', 4, &[
         "march(h, to)", "march(h, to)", "their.men(to) = 0", "mark(to) = k",
-        "$m\n$m", "if $w { $m }", "seeds(h) += stirred(k)", "seeds(to) += tried(k)", "march(h, $s)", "a = $n", "sow(h)",
+        "$m\n$m", "if $w { $m }", "stir(h, k)", "seeds(to) += tried(k)", "march(h, $s)", "a = $n", "sow(h)",
     ]),
 ];
 
@@ -93,9 +98,9 @@ let ring = A.row + B.row
 rule ring_without(hole: site) = without(ring, hole)
 rule before(hole: site) = around(ring, hole, -1)
 rule deep(levels: number) -> number = if levels <= 0 { a } else { deep(levels - 1) + levels }
-rule stirred(levels: number) -> number {
-    if levels == 0 { mark(ring[2]) += 1 }
-    return if levels <= 0 { 1 } else { stirred(levels - 1) }
+rule stir(hole: site, levels: number) {
+    mark(hole) += 1
+    if levels > 0 { stir(before(hole), levels - 1) }
 }
 rule tried(levels: number) -> number = if levels <= 0 { 1 } else { suppose { a += 1\ntried(levels - 1) } }
 rule drop_on(way: list of site, after: site, many: number) { let _last = scatter(seeds, way, after, many) }

@@ -131,7 +131,6 @@ fn generated_programs_play_alike_in_every_mode() {
             usize::from(program.code.iter().any(|it| matches!(it, Instr::SupposeFew { .. })));
         steps += played.len();
     }
-    println!("FIG {sifting} {keeping_few} {steps}");
     assert!(sifting > 100 && keeping_few > 50 && steps > 20_000, "{sifting} {keeping_few} {steps}");
 }
 
