@@ -49,6 +49,7 @@ pub fn add_sieves(unit: &mut Unit, constants: &mut impl Constants) {
             one,
             is_carried: &is_carried,
             longer: None,
+            shuffles: HashMap::new(),
             known: HashMap::new(),
             sieve: Sieve::default(),
         };
@@ -140,6 +141,7 @@ struct Follower<'a, C> {
     is_carried: &'a dyn Fn(Slot) -> bool,
     /// The track that moves go along, which begins as the loop's does.
     longer: Option<Track>,
+    shuffles: HashMap<Track, Option<Slot>>,
     known: HashMap<(usize, Values), Way>,
     sieve: Sieve,
 }
@@ -265,12 +267,9 @@ impl<C: Constants> Follower<'_, C> {
             }
             None => {
                 let base = base.filter(|&base| usize::from(base) + 32 <= SLOTS)?;
-                Some(Condition::Cell {
-                    base,
-                    shuffle: self.constants.shuffle(track)?,
-                    steps,
-                    within,
-                })
+                let shuffle =
+                    (*self.shuffles.entry(track).or_insert_with(|| self.constants.shuffle(track)))?;
+                Some(Condition::Cell { base, shuffle, steps, within })
             }
         }
     }
