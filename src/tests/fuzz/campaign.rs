@@ -9,8 +9,8 @@ use std::{
 
 use crate::machine::Random;
 
-/// For one input, in a build with few optimisations.
-const SLOW: Duration = Duration::from_secs(3);
+/// For one input, in a build with few optimisations. With native code, it is also compiled and verified twice.
+const SLOW: Duration = Duration::from_secs(if cfg!(feature = "native") { 10 } else { 3 });
 /// Of the inputs that fail in the same words, only so many are kept.
 const MOST_ALIKE: usize = 3;
 
