@@ -4,9 +4,10 @@
 use super::{
     Arithmetic, Cause, Clashes, Instr, Memory, Pause, Program, Waits,
     bulk::{self, at, counters},
-    history::{Mark, mix},
+    history::Mark,
     labels,
     memory::*,
+    mixing::{mix, mix_cells},
     run::{Failure, Follower, Stop, fallen},
 };
 
@@ -305,13 +306,14 @@ pub(super) fn instructions(
             }
             MixCells { first, count } => {
                 spend!(count);
-                history.key = mix(history.key, &slots[usize::from(first)..][..usize::from(count)]);
+                history.key =
+                    mix_cells(history.key, &slots[usize::from(first)..][..usize::from(count)]);
             }
             MixPosition => {
                 spend!(board.cells);
                 let plain = board.first_store_cell()..board.cells - board.list_cells.len();
                 let mover = slot!(slot_of(cell::MOVER)) as u64;
-                history.key = mix(mover << 40, &slots[FIRST_CELL..][plain]);
+                history.key = mix_cells(mover << 40, &slots[FIRST_CELL..][plain]);
             }
             Seen { to } => {
                 spend!(SEEN_COST.0 + history.size() / SEEN_COST.1);

@@ -167,22 +167,3 @@ impl History {
         self.floor = mark.floor.min(length as u32);
     }
 }
-
-pub(super) const SALTS: [u64; 2] = [0xa076_1d64_78bd_642f, 0xe703_7ed1_a0b4_28db];
-
-/// The multiply-and-fold step of wyhash. Gives the new key, and the middle of the product.
-#[inline(always)]
-pub fn mix_four(key: u64, [a, b, c, d]: [i32; 4]) -> (u64, u64) {
-    let pair = |low: i32, high: i32| u64::from(low as u32) | u64::from(high as u32) << 32;
-    let product = u128::from(pair(a, b) ^ SALTS[0]) * u128::from(pair(c, d) ^ key ^ SALTS[1]);
-    (product as u64 ^ (product >> 64) as u64, (product >> 32) as u64)
-}
-
-/// Folds words into a key, four at a time.
-#[inline]
-pub fn mix(key: u64, words: &[i32]) -> u64 {
-    let step = |key, four| mix_four(key, four).0;
-    let (fours, rest) = words.as_chunks::<4>();
-    let word = |at| rest.get(at).copied().unwrap_or(0);
-    step(fours.iter().copied().fold(key, step), [word(0), word(1), word(2), rest.len() as i32])
-}

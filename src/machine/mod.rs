@@ -21,6 +21,7 @@ mod listing;
 mod lists;
 mod lots;
 mod memory;
+mod mixing;
 #[cfg(feature = "native")]
 mod native;
 mod offers;
@@ -44,11 +45,12 @@ pub use board::{Board, Group, Kind, Store};
 pub use chain::Chain;
 pub use effects::{Cells, Effect};
 pub use fault::{Cause, Detail, Fault};
-pub use history::{mix, mix_four};
+
 pub use instr::{Instr, Slot, Target};
 pub use list_ops::ListOp;
 pub use lists::Lists;
 pub use memory::*;
+pub use mixing::{mix, mix_four};
 #[cfg(all(test, feature = "native"))]
 pub use native::tests as native_tests;
 pub use operands::Role;

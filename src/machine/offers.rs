@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::{Cause, Choice, Lists, history::mix, stack::Stack};
+use super::{Cause, Choice, Lists, mix, stack::Stack};
 
 pub(super) const MOST_MOVES: usize = 100_000;
 const MOST_WORDS: usize = 16 * MOST_MOVES;

@@ -3,10 +3,8 @@
 use std::hash::{Hash, Hasher};
 
 use super::{
-    Cause, FIRST_CELL, Fault, Machine, Pause, Phase, Program, Waits, cell,
-    history::{SavedHistory, mix},
-    run::Stop,
-    slot_of,
+    Cause, FIRST_CELL, Fault, Machine, Pause, Phase, Program, Waits, cell, history::SavedHistory,
+    mix, run::Stop, slot_of,
 };
 
 /// Lists are cleared away at a pause once they take up this many words.

@@ -119,7 +119,8 @@ impl<'a> Translator<'a> {
             signature.params = [I64, I32].map(AbiParam::new).into();
             signature.returns = vec![AbiParam::new(I32)];
             let signature = it.import_signature(signature);
-            let arguments = [self.memory.value, at.value];
+            // A copy, or the memory would be moved to the argument's register all over the function.
+            let arguments = [it.ins().iadd_imm_s(self.memory.value, 0), at.value];
             let call = it.ins().call_indirect(signature, helper.value, &arguments);
             it.inst_results(call)[0]
         });

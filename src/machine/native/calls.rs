@@ -151,15 +151,18 @@ impl<'a> Translator<'a> {
     fn change_turn(&mut self, counts_turn: bool) {
         let (program, next) = (self.program, self.get(slot_of(cell::NEXT_PLAYER)));
         let turns = &program.entries.turn;
-        let mover =
-            turns.iter().position(|turn| turn.contains(&self.at)).unwrap_or(turns.len() - 1);
+        let mover = turns.iter().position(|turn| turn.contains(&self.at));
         // The next in order is the likeliest.
-        for player in (1..=turns.len()).map(|ahead| (mover + ahead) % turns.len()) {
+        for player in (1..=turns.len())
+            .map(|ahead| mover.map_or(ahead - 1, |mover| mover + ahead) % turns.len())
+        {
             self.aside(next.is(player), self.new_block(), |it| {
                 it.spend(turns[player].len() + TURN_COST);
                 it.pay();
                 if counts_turn {
-                    let (all, own) = (it.make.number(0), it.get(slot_of(cell::MOVER)));
+                    let own =
+                        mover.map_or_else(|| it.get(slot_of(cell::MOVER)), |mover| it.base(mover));
+                    let all = it.make.number(0);
                     for (first, index) in [(cell::TURNS, all), (cell::OWN_TURNS, own)] {
                         let base = it.base(slot_of(first));
                         it.set_at(base, index, (it.get_at(base, index) + 1).least(LARGEST));

@@ -1,14 +1,15 @@
 //! The keys by which `seen` knows a position again.
 
-use std::mem::offset_of;
+use std::{mem::offset_of, ops::Range};
 
 use cranelift_codegen::ir::types::{I32, I64};
 
 use super::{frame::Buffer, translator::Translator, word::Word};
 use crate::machine::{
-    FIRST_CELL, Instr, Memory, Slot, cell,
+    Instr, Memory, SLOTS, Slot, cell,
     execute::SEEN_COST,
-    history::{BUCKETS, NotedKey, SALTS},
+    history::{BUCKETS, NotedKey},
+    mixing::{LANE_SALTS, SALTS},
     slot_of,
 };
 
@@ -31,7 +32,7 @@ impl<'a> Translator<'a> {
             }
             _ => return None,
         };
-        if count > MOST_CELLS {
+        if !(1..=MOST_CELLS).contains(&count) {
             return None;
         }
         self.spend(cost);
@@ -39,11 +40,16 @@ impl<'a> Translator<'a> {
             Instr::MixPosition => self.get(slot_of(cell::MOVER)).signed() << 40,
             _ => self.memory.load(I64, offset),
         };
-        self.memory.store(offset, self.mixed(key, first, count));
+        let key = match count {
+            // The word, and the count of the words.
+            1 => folded([self.get(first).to(I64), key ^ (1_u64 << 32)], SALTS),
+            _ => self.mixed_cells(key, first.into()..usize::from(first) + count),
+        };
+        self.memory.store(offset, key);
         Some(())
     }
 
-    /// Notes a key whose bucket is empty, as most are.
+    /// Notes a new key whose bucket holds at most one other, as nearly all do.
     fn seen(&mut self, to: Slot) {
         const WORDS: usize = size_of::<NotedKey>() / 4;
         let [key_at, newest_at, floor_at] = [
@@ -54,37 +60,54 @@ impl<'a> Translator<'a> {
         let key = self.memory.load(I64, key_at);
         let bucket = self.memory.step(key & (BUCKETS - 1));
         let (before, length) = (bucket.load(I32, newest_at), self.height(Buffer::History));
-        self.interpret_if(before.outside(self.memory.load(I32, floor_at)) | length.is(0), |it| {
-            it.spend_on((length.quotient(SEEN_COST.1 as u64) + SEEN_COST.0).to(I32));
-            // The last entry, and room for the next.
-            let entries = it.run(Buffer::History, (length - 1) * WORDS, 2 * WORDS);
-            let sum = entries.get_wide(offset_of!(NotedKey, sum) / 4) + key;
-            entries.set(WORDS + offset_of!(NotedKey, key) / 4, key);
-            entries.set(WORDS + offset_of!(NotedKey, sum) / 4, sum);
-            entries.set(WORDS + offset_of!(NotedKey, before) / 4, before);
-            it.set_height(Buffer::History, length + 1);
-            bucket.store(newest_at, (length + 1).to(I32));
-            it.memory.store(key_at, it.make.constant(I64, 0));
-            it.set(to, it.make.number(0));
+        let (is_new, is_unsure, after) = (self.new_block(), self.rare_block(), self.new_block());
+        self.jump_if(length.is(0), is_unsure);
+        self.aside(before.outside(self.memory.load(I32, floor_at)), self.rare_block(), |it| {
+            let other = it.run(Buffer::History, (before - 1) * WORDS, WORDS);
+            it.jump_if(other.get(offset_of!(NotedKey, before) / 4).is_not(0), is_unsure);
+            it.jump_if(other.get_wide(offset_of!(NotedKey, key) / 4).is(key), is_unsure);
+            it.jump(is_new);
         });
+        self.jump(is_new);
+        self.begin(is_unsure);
+        self.interpret();
+        self.jump(after);
+        self.begin(is_new);
+        self.spend_on((length.quotient(SEEN_COST.1 as u64) + SEEN_COST.0).to(I32));
+        // The last entry, and room for the next.
+        let entries = self.run(Buffer::History, (length - 1) * WORDS, 2 * WORDS);
+        let sum = entries.get_wide(offset_of!(NotedKey, sum) / 4) + key;
+        entries.set(WORDS + offset_of!(NotedKey, key) / 4, key);
+        entries.set(WORDS + offset_of!(NotedKey, sum) / 4, sum);
+        entries.set(WORDS + offset_of!(NotedKey, before) / 4, before);
+        self.set_height(Buffer::History, length + 1);
+        bucket.store(newest_at, (length + 1).to(I32));
+        self.memory.store(key_at, self.make.constant(I64, 0));
+        self.set(to, self.make.number(0));
+        self.pay();
+        self.jump(after);
+        self.begin(after);
     }
 
-    /// As [`crate::machine::mix`].
-    fn mixed(&self, key: Word<'a>, first: Slot, count: usize) -> Word<'a> {
-        let word = |at: usize| match at {
-            _ if at < count => self.get(first.wrapping_add(at as Slot)).to(I64),
-            _ if at % 4 == 3 => self.make.constant(I64, count as i64 % 4),
-            _ => self.make.constant(I64, 0),
+    /// As [`crate::machine::mixing::mix_cells`].
+    fn mixed_cells(&self, key: Word<'a>, cells: Range<usize>) -> Word<'a> {
+        let zero = self.make.constant(I64, 0);
+        let pair = |at: usize| match cells.end.saturating_sub(at) {
+            0 => zero,
+            1 => self.get(at as Slot).to(I64),
+            _ => self.slots.load(I64, 4 * at.min(SLOTS - 2)),
         };
-        let pair = |at: usize| match first.checked_add(at as Slot + 1) {
-            Some(high) if at + 1 < count && usize::from(first) >= FIRST_CELL => {
-                self.slots.load(I64, 4 * usize::from(high - 1))
+        cells.clone().step_by(16).fold(key, |key, first| {
+            let sixteen = first..cells.end.min(first + 16);
+            let mut sums = [self.make.constant(I64, sixteen.len() as i64), zero];
+            for (lane, (at, salts)) in sixteen.step_by(4).zip(LANE_SALTS).enumerate() {
+                sums[lane % 2] = folded([pair(at), pair(at + 2)], salts) + sums[lane % 2];
             }
-            _ => word(at) | (word(at + 1) << 32),
-        };
-        (0..=count).step_by(4).fold(key, |key, at| {
-            let (left, right) = (pair(at) ^ SALTS[0], pair(at + 2) ^ SALTS[1] ^ key);
-            (left * right) ^ left.high_product(right)
+            folded([sums[0], sums[1] ^ key], SALTS)
         })
     }
+}
+
+fn folded<'a>([left, right]: [Word<'a>; 2], salts: [u64; 2]) -> Word<'a> {
+    (left ^ salts[0]).folded_product(right ^ salts[1])
 }

@@ -95,6 +95,9 @@ pub fn translate(
     make.builder().seal_block(first);
     let [memory, slots, entry] =
         std::array::from_fn(|index| make.emit(|it| it.block_params(first)[index]));
+    // Copies, which are not tied to the registers that they came in.
+    let [memory, slots] =
+        [memory, slots].map(|word| make.emit(|it| it.ins().iadd_imm_s(word.value, 0)));
     let variable = |ty| make.builder().declare_var(ty);
     let mut translator = Translator {
         make: &make,

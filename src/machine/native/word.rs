@@ -8,7 +8,7 @@ use std::{
 use cranelift_codegen::ir::{
     InstBuilder, InstructionData, MemFlagsData, Opcode, Type, Value,
     condcodes::{CondCode, IntCC},
-    types::{I8, I32, I32X4, I64},
+    types::{I8, I32, I32X4, I64, I128},
 };
 use cranelift_frontend::{FunctionBuilder, Variable};
 
@@ -226,6 +226,15 @@ impl<'a> Word<'a> {
             _ if divisor.is_power_of_two() => self >> divisor.ilog2(),
             _ => self.high_product(u64::MAX / divisor + 1),
         }
+    }
+
+    /// The two halves of a product, combined by "exclusive or".
+    pub fn folded_product(self, other: Word<'a>) -> Word<'a> {
+        let product = self.to(I128) * other.to(I128);
+        self.maker.emit(|it| {
+            let (low, high) = it.ins().isplit(product.value);
+            it.ins().bxor(low, high)
+        })
     }
 
     /// Of an address: that of the word so many on.
