@@ -11,6 +11,7 @@ mod look_ahead;
 mod ranges;
 mod reuse;
 mod sieves;
+mod site_loops;
 mod unswitch;
 
 pub use liveness::Liveness;

@@ -1,21 +1,17 @@
 //! Gives a loop over occupied sites a sieve, by following its first tests with the site unknown.
 //! The loop itself stays as it is, and makes them again on the sites that are kept.
 
-use std::{
-    collections::{BTreeMap, HashMap, HashSet},
-    ops::Range,
-};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
-use super::{Constants, Liveness, facts::is_cell, jumps::landings};
+use super::{Constants, Liveness, facts::is_cell, jumps::landings, site_loops::SiteLoop};
 use crate::{
     compile::assemble::{Line, Unit},
     machine::{
-        Effect, FIRST_REGISTER, Instr, Role, SLOTS, Slot, Track,
+        FIRST_REGISTER, Instr, SLOTS, Slot, Track,
         sieve::{Condition, DROPPED, Interval, KEPT, Sieve, Test, Way},
     },
 };
 
-const LONGEST_LOOP: usize = 400;
 /// The instructions to follow in one loop, and the cells to add up.
 const MOST_FOLLOWED: usize = 64;
 
@@ -41,7 +37,7 @@ pub fn add_sieves(unit: &mut Unit, constants: &mut impl Constants) {
             needed[&end].has(register)
                 || register != one.site && liveness.at_label(one.top, register)
         };
-        let mut follower = Follower {
+        let mut maker = SieveMaker {
             code: &unit.code,
             landings: &landings,
             zero: constants.slot(0),
@@ -53,7 +49,7 @@ pub fn add_sieves(unit: &mut Unit, constants: &mut impl Constants) {
             known: HashMap::new(),
             sieve: Sieve::default(),
         };
-        if let Some(sieve) = follower.whole() {
+        if let Some(sieve) = maker.whole() {
             let sift = Instr::Sift { index: one.index, sieve: constants.add_sieve(sieve) };
             sifts.insert(one.lines.start, sift);
         }
@@ -62,60 +58,6 @@ pub fn add_sieves(unit: &mut Unit, constants: &mut impl Constants) {
     let with_sift =
         |(at, line): (usize, Line)| [Some(line), sifts.get(&at).map(|&it| (it, line.1))];
     unit.code = lines.flat_map(with_sift).flatten().collect();
-}
-
-/// A loop that looks ahead and offers moves, and leaves the position as it is. In a lighter one a
-/// sieve would cost more than it saves.
-struct SiteLoop {
-    /// From its `Occupied` to its `NextSite`.
-    lines: Range<usize>,
-    top: u32,
-    index: Slot,
-    site: Slot,
-    track: Track,
-    written: HashSet<Slot>,
-}
-
-impl SiteLoop {
-    fn at(code: &[Line], landings: &[usize], start: usize) -> Option<SiteLoop> {
-        use Instr::*;
-        let [(Occupied { to: index, .. }, _), (Jump(entry), _), ..] = code[start..] else {
-            return None;
-        };
-        let end = landings[entry as usize];
-        let NextSite { to: site, index: same, track, then: top } = code.get(end)?.0 else {
-            return None;
-        };
-        let lines = start..end + 1;
-        if same != index || !lines.contains(&landings[top as usize]) || lines.len() > LONGEST_LOOP {
-            return None;
-        }
-        let (mut written, mut met) = (HashSet::new(), HashSet::new());
-        let (mut waiting, mut offers, mut supposes) = (vec![(end, 0)], false, false);
-        while let Some((at, mut depth)) = waiting.pop() {
-            if !lines.contains(&at) || !met.insert(at) {
-                continue;
-            }
-            let mut instr = code[at].0;
-            match instr.effect() {
-                Effect::Supposes => (depth, supposes) = (depth + 1, true),
-                Effect::Restores if depth > 0 => depth -= 1,
-                _ if depth > 0 => {}
-                effect if effect.cells_written().is_some() || effect.saves_registers() => {
-                    return None;
-                }
-                _ if instr.result().is_some_and(is_cell) => return None,
-                _ => {}
-            }
-            offers |= matches!(instr, Offer { .. } | OfferNextSite { .. });
-            instr.operands(|&mut slot, role| {
-                written.extend((role != Role::Read && !is_cell(slot)).then_some(slot))
-            });
-            waiting.extend(instr.falls_through().then_some((at + 1, depth)));
-            waiting.extend(instr.target().map(|label| (landings[label as usize], depth)));
-        }
-        (offers && supposes).then_some(SiteLoop { lines, top, index, site, track, written })
-    }
 }
 
 /// What a slot holds in one turn of the loop.
@@ -131,7 +73,7 @@ enum Value {
 
 type Values = BTreeMap<Slot, Value>;
 
-struct Follower<'a, C> {
+struct SieveMaker<'a, C> {
     code: &'a [Line],
     landings: &'a [usize],
     constants: &'a mut C,
@@ -146,7 +88,7 @@ struct Follower<'a, C> {
     sieve: Sieve,
 }
 
-impl<C: Constants> Follower<'_, C> {
+impl<C: Constants> SieveMaker<'_, C> {
     fn whole(&mut self) -> Option<Sieve> {
         let own = Value::Site { steps: self.zero };
         let values = self.with(&Values::new(), self.one.site, own)?;
