@@ -29,6 +29,7 @@ const LONGEST_GAME: usize = 300;
 
 type Layer = [f32x8; VECTORS];
 
+#[derive(Clone)]
 pub struct Guide {
     cells: Vec<usize>,
     /// By player, cell and value.
@@ -154,7 +155,7 @@ impl Search<'_> {
             for step in 0..node.moves {
                 let worth = match self.after(&node, step)? {
                     Next::Settled(value) => value as f32,
-                    Next::Open(child) => child.guess(Some(guide), self.machine.cells()),
+                    Next::Open(child) => child.guessed(Some(guide), self.machine.cells()),
                 };
                 if sign * worth >= best.0 {
                     best = (sign * worth, step);

@@ -32,13 +32,15 @@ pub struct Child {
     pub lead: i64,
     /// Whether the table has anything on it.
     pub is_known: bool,
+    /// As [`Child::guessed`], while its parent's moves are being tried.
+    pub guess: f32,
     pub promise: f32,
 }
 
 impl Child {
     /// The lead that is expected at the end, given the position's cells.
     #[inline]
-    pub fn guess(&self, guide: Option<&Guide>, cells: &[i32]) -> f32 {
+    pub fn guessed(&self, guide: Option<&Guide>, cells: &[i32]) -> f32 {
         self.lead as f32
             + self.sign() as f32 * guide.map_or(0.0, |guide| guide.guess(self.player, cells))
     }

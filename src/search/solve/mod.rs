@@ -143,19 +143,22 @@ struct Key([u32; 3]);
 impl Key {
     #[inline]
     fn of(state: &SavedState, salt: u64) -> Key {
-        // The second half adds up the first's steps, which differ even if it ends alike by chance.
-        let (mut left, mut right) = (salt, salt);
-        let mut mix = |four: [i32; 4]| {
-            let (key, middle) = mix_four(left, four);
-            (left, right) = (key, right.rotate_left(23).wrapping_add(middle));
+        // Two keys take turns, so that neither waits for the other. The last bits add up their steps,
+        // which differ even if they end alike by chance.
+        let mut right = salt;
+        let mut mix = |key: u64, four: [i32; 4]| {
+            let (key, middle) = mix_four(key, four);
+            right = right.rotate_left(23).wrapping_add(middle);
+            key
         };
         let (fours, rest) = state.words().as_chunks::<4>();
+        let [mut one, mut other] = [salt, !salt];
         for &four in fours {
-            mix(four);
+            (one, other) = (other, mix(one, four));
         }
         let word = |at| rest.get(at).copied().unwrap_or(0);
-        mix([word(0), word(1), word(2), state.words().len() as i32]);
-        mix([0; 4]);
+        one = mix(one, [word(0), word(1), word(2), state.words().len() as i32]);
+        let left = mix(one, [other as i32, (other >> 32) as i32, 0, 0]);
         Key([left as u32, (left >> 32) as u32, (right >> 16) as u32])
     }
 

@@ -125,6 +125,10 @@ impl Search<'_> {
         }
         // Asked for together, their waits overlap.
         self.children[first..].iter().for_each(|child| self.shared.table.fetch(child.key));
+        // And the guide is asked meanwhile.
+        for at in first..self.children.len() {
+            self.children[at].guess = self.guess_at(&self.children[at]);
+        }
         // The states of all the children stay taken, so those that are settled are only moved aside.
         let (mut at, mut end) = (first, self.children.len());
         while at < end {

@@ -58,8 +58,8 @@ pub fn bring_forward(children: &mut [Child]) {
 
 impl Search<'_> {
     #[inline]
-    fn guess_at(&self, child: &Child) -> f32 {
-        child.guess(self.guide, self.cells_of(child))
+    pub fn guess_at(&self, child: &Child) -> f32 {
+        child.guessed(self.guide, self.cells_of(child))
     }
 
     /// `enough` is what the player to move needs.
@@ -68,14 +68,13 @@ impl Search<'_> {
         if self.guide.is_none() {
             return unguided(node, child);
         }
-        let spare = node.sign() as f32 * self.guess_at(child) - enough as f32;
+        let spare = node.sign() as f32 * child.guess - enough as f32;
         guided(node, child, spare) + if child.is_known { 3.0 } else { 0.0 }
     }
 
     /// Whether even the most promising move is thought to fall well short, so that all will be needed.
     pub fn seems_lost(&self, node: &Child, first: &Child, enough: i64) -> bool {
-        self.guide.is_some()
-            && node.sign() as f32 * self.guess_at(first) < enough as f32 - NEAR / 2.0
+        self.guide.is_some() && node.sign() as f32 * first.guess < enough as f32 - NEAR / 2.0
     }
 
     /// Gives some of the children their promise by iterative alpha-beta.
@@ -156,7 +155,7 @@ impl Search<'_> {
                     best = best.max(sign * value as f32 * weight);
                 }
                 Next::Open(child) if depth <= 0 => {
-                    best = best.max(sign * child.guess(self.guide, self.machine.cells()));
+                    best = best.max(sign * child.guessed(self.guide, self.machine.cells()));
                 }
                 Next::Open(child) => {
                     let mut child = self.keep(child);

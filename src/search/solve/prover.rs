@@ -1,7 +1,7 @@
 //! Tests of "at least so much?", from small ones to those that take every core for an hour.
 //!
 //! A test goes in rounds, each of which starts again from the top and is soon back where the last
-//! broke off. Between rounds nothing is shared, so the table can grow and the guide can practise.
+//! broke off. Between rounds the table grows, and then the guide practises.
 
 use std::sync::{
     Mutex, PoisonError,
@@ -107,7 +107,7 @@ impl<'a, 'b> Prover<'a, 'b> {
             let (done, threads) = (self.watch.progress.positions, self.threads());
             let share = self.limit.saturating_sub(done) / threads as u64;
             match self.on_threads(threads, |search| search.test(target, share)) {
-                Err(Halt::Overdue) => self.prepare_round()?,
+                Err(Halt::Overdue) => self.prepare_round(target)?,
                 found => return found,
             }
         }
@@ -122,7 +122,7 @@ impl<'a, 'b> Prover<'a, 'b> {
         if self.shared.is_large { self.watch.threads() } else { 1 }
     }
 
-    fn prepare_round(&mut self) -> Result<(), Halt> {
+    fn prepare_round(&mut self, target: i64) -> Result<(), Halt> {
         self.limit = self.limit.saturating_mul(ROUNDS.1);
         self.shared.is_large = self.limit > LARGE;
         // Where memory is worth saving, the entries that took least work can go.
@@ -139,14 +139,23 @@ impl<'a, 'b> Prover<'a, 'b> {
         let room = (self.limit / 8).min(self.watch.allowance.memory as u64 / 8);
         self.shared.endings.iter_mut().for_each(|endings| endings.make_room(room));
         let new = || Guide::new(&self.machine.program().board, self.shared.banks.as_ref());
-        let Some(guide) = self.guide.take().or_else(new) else { return Ok(()) };
+        let Some(guide) = self.guide.clone().or_else(new) else { return Ok(()) };
         self.shared.leads_by_score = true;
-        let (guide, root, steps) =
-            (Mutex::new(guide), self.root.clone(), PRACTICE * self.limit.isqrt());
-        let practised = self.on_threads(1, |search| {
-            search.practise(&mut guide.lock().unwrap_or_else(PoisonError::into_inner), &root, steps)
+        self.practise(guide, target)
+    }
+
+    /// One thread teaches a copy of the guide, while any others go on with the test.
+    fn practise(&mut self, guide: Guide, target: i64) -> Result<(), Halt> {
+        let (root, steps) = (self.root.clone(), PRACTICE * self.limit.isqrt());
+        let (pupil, is_taught) = (Mutex::new(guide), AtomicBool::new(false));
+        let practised = self.on_threads(self.threads(), |search| {
+            if is_taught.swap(true, Relaxed) {
+                // What it finds stays in the table, and the practice goes on.
+                return search.test(target, u64::MAX).and(Err(Halt::Overtaken));
+            }
+            search.practise(&mut pupil.lock().unwrap_or_else(PoisonError::into_inner), &root, steps)
         });
-        self.guide = guide.into_inner().ok();
+        self.guide = pupil.into_inner().ok();
         practised
     }
 
@@ -182,8 +191,10 @@ impl<'a, 'b> Prover<'a, 'b> {
             let mut found = found.lock().unwrap_or_else(PoisonError::into_inner);
             *found.1 |= search.has_met_history;
             *found.2 &= search.margin_decides;
-            found.0.get_or_insert(result);
-            is_over.store(true, Relaxed);
+            if !matches!(result, Err(Halt::Overtaken)) {
+                found.0.get_or_insert(result);
+                is_over.store(true, Relaxed);
+            }
         });
         let found = found.into_inner().unwrap_or_else(PoisonError::into_inner);
         found.0.unwrap_or(Err(Halt::Interrupted))

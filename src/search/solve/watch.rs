@@ -62,7 +62,7 @@ pub(super) enum Halt {
     Circle,
     /// Only within a search: a position has taken so long that its moves are to be ordered again.
     Overdue,
-    /// Likewise: another thread has finished first.
+    /// Likewise: the answer is another thread's to give.
     Overtaken,
     Fault(Box<Fault>),
 }
