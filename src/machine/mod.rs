@@ -45,7 +45,6 @@ pub use board::{Board, Group, Kind, Store};
 pub use chain::Chain;
 pub use effects::{Cells, Effect};
 pub use fault::{Cause, Detail, Fault};
-
 pub use instr::{Instr, Slot, Target};
 pub use list_ops::ListOp;
 pub use lists::Lists;
